@@ -1,0 +1,15 @@
+#pragma once
+
+#include <weft/scene/camera.hpp>
+#include <weft/scene/scene.hpp>
+
+namespace weft {
+
+/// A view from the front, a little to the right and above, that the scene's vertices fill evenly.
+/// A scene that is nearly flat is seen face on.
+Camera framingCamera(const Scene& scene, double aspect, double yFov = 0.5);
+
+/// The scene's first camera, else framingCamera().
+Camera defaultCamera(const Scene& scene, double aspect);
+
+}  // namespace weft

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+#include <weft/core/math.hpp>
+
+namespace weft {
+
+enum class Topology : std::uint8_t { Triangles, Lines, Points };
+
+/// Indexed vertices. Each optional attribute is empty or as long as `positions`.
+struct Geometry {
+  Topology topology = Topology::Triangles;
+  std::vector<vec3> positions{};
+  /// Front faces wind counter-clockwise. Empty takes the vertices in order.
+  std::vector<std::uint32_t> indices{};
+  /// Without them triangles are shaded flat, and points and lines are unlit.
+  std::vector<vec3> normals{};
+  /// The bitangent is cross(normal, xyz) * w. Generated when a normal map needs them.
+  std::vector<vec4> tangents{};
+  /// The origin is the image's top left.
+  std::array<std::vector<vec2>, 2> uvs{};
+  /// Linear, with straight alpha. They multiply the base colour.
+  std::vector<vec4> colors{};
+};
+
+/// Throws InvalidArgument for an attribute of the wrong length, an index out of range, an
+/// incomplete triangle or line, or a position that is not finite.
+void validate(const Geometry& geometry);
+
+/// The triangles with angle-weighted tangents along u of a UV set, as glTF's normal maps expect
+/// them. Vertices are split where the mapping mirrors, and at every face if there are no normals.
+Geometry withTangents(const Geometry& geometry, std::uint32_t uvSet);
+
+}  // namespace weft

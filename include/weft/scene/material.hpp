@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <weft/core/math.hpp>
+#include <weft/core/sampler.hpp>
+#include <weft/scene/ids.hpp>
+
+namespace weft {
+
+/// A material's use of an image. Without an image, the map reads as 1.
+struct TextureMap {
+  ImageId image{};
+  Sampler sampler{};
+  std::uint32_t uvSet = 0;
+  // As in KHR_texture_transform: UVs are scaled, then rotated, then offset.
+  vec2 offset{0};
+  float rotation = 0;
+  vec2 scale{1};
+
+  explicit operator bool() const { return static_cast<bool>(image); }
+};
+
+enum class AlphaMode : std::uint8_t { Opaque, Mask, Blend };
+
+/// glTF's metallic-roughness material. Colours are linear, and each map multiplies its factor.
+struct Material {
+  std::string name{};
+  vec4 baseColor{1};
+  float metallic = 0;
+  float roughness = 0.5F;
+  vec3 emissive{0};  ///< Radiance; it may pass 1.
+  float normalScale = 1;
+  float occlusionStrength = 1;
+  float ior = 1.5F;
+  float specular = 1;  ///< 0 leaves a dielectric purely Lambertian.
+  vec3 specularColor{1};
+  AlphaMode alphaMode = AlphaMode::Opaque;
+  float alphaCutoff = 0.5F;
+  bool doubleSided = false;
+  bool unlit = false;  ///< Shows the base colour as radiance.
+
+  TextureMap baseColorMap{};          ///< sRGB, with alpha.
+  TextureMap metallicRoughnessMap{};  ///< Roughness in green, metallic in blue.
+  TextureMap normalMap{};
+  TextureMap occlusionMap{};      ///< In red.
+  TextureMap emissiveMap{};       ///< sRGB.
+  TextureMap specularMap{};       ///< In alpha.
+  TextureMap specularColorMap{};  ///< sRGB.
+};
+
+/// One of a material's maps, for code that treats them all alike.
+struct MapInfo {
+  const char* name;  ///< The member's, which is also the WGSL function that samples it.
+  TextureMap Material::* member;
+  bool srgb;
+};
+
+inline constexpr MapInfo materialMaps[] = {
+    {"baseColorMap", &Material::baseColorMap, true},
+    {"metallicRoughnessMap", &Material::metallicRoughnessMap, false},
+    {"normalMap", &Material::normalMap, false},
+    {"occlusionMap", &Material::occlusionMap, false},
+    {"emissiveMap", &Material::emissiveMap, true},
+    {"specularMap", &Material::specularMap, false},
+    {"specularColorMap", &Material::specularColorMap, true},
+};
+
+}  // namespace weft

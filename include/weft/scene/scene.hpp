@@ -1,0 +1,134 @@
+#pragma once
+
+#include <cstdint>
+#include <glm/ext/quaternion_double.hpp>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+#include <weft/scene/bounds.hpp>
+#include <weft/scene/camera.hpp>
+#include <weft/scene/change_log.hpp>
+#include <weft/scene/environment.hpp>
+#include <weft/scene/geometry.hpp>
+#include <weft/scene/light.hpp>
+#include <weft/scene/material.hpp>
+
+namespace weft {
+
+/// Scales, then rotates, then translates.
+struct Transform {
+  dvec3 translation{0};
+  glm::dquat rotation{1, 0, 0, 0};
+  dvec3 scale{1};
+
+  [[nodiscard]] dmat4 matrix() const;
+  operator dmat4() const { return matrix(); }
+};
+
+struct Primitive {
+  std::shared_ptr<const Geometry> geometry{};
+  MaterialId material{};  ///< None gives a default Material.
+};
+
+struct Mesh {
+  std::string name{};
+  std::vector<Primitive> primitives{};
+};
+
+struct Node {
+  std::string name{};
+  NodeId parent{};
+  dmat4 transform{1};  ///< To the parent's space.
+  MeshId mesh{};
+  /// If there are any, the mesh is drawn once for each, transformed into this node's space.
+  std::vector<mat4> instances{};
+  std::optional<Light> light{};
+  std::optional<Lens> lens{};
+  /// What the ID signal shows for this node, where 0 stands for nothing. Left at 0, it becomes the
+  /// node's index + 1. The glTF loader gives the file's node index + 1.
+  std::uint32_t id = 0;
+};
+
+/// An image in memory, or a texture that something else draws (see Texture::asImage()).
+using ImageSource = std::variant<std::shared_ptr<const Image>, std::shared_ptr<const DeviceImage>>;
+
+/// What there is to draw. It holds no GPU object: a renderer follows its changes and uploads what
+/// differs. One thread uses it at a time.
+///
+/// A method that is given an ID from elsewhere, or of a removed node, throws InvalidArgument, as it
+/// does for values that are not finite. The scene is then unchanged.
+class Scene {
+ public:
+  Scene();
+  Scene(Scene&& other) noexcept;
+  Scene& operator=(Scene&& other) noexcept;
+  ~Scene();
+
+  Environment environment;
+
+  /// 8-bit images are read as sRGB or as linear, according to the map that uses them.
+  ImageId addImage(Image image);
+  ImageId addImage(ImageSource source);
+  void setImage(ImageId id, Image image);
+  [[nodiscard]] const ImageSource& image(ImageId id) const;
+
+  MaterialId addMaterial(Material material);
+  void setMaterial(MaterialId id, Material material);
+  /// A default Material for no ID.
+  [[nodiscard]] const Material& material(MaterialId id) const;
+
+  MeshId addMesh(Mesh mesh);
+  MeshId addMesh(Geometry geometry, Material material);
+  void setMesh(MeshId id, Mesh mesh);
+  [[nodiscard]] const Mesh& mesh(MeshId id) const;
+  /// Of each primitive, in the mesh's space.
+  [[nodiscard]] std::span<const Bounds> primitiveBounds(MeshId id) const;
+
+  NodeId addNode(Node node);
+  /// Replaces all of it. Its children stay; a parent among its descendants is refused.
+  void setNode(NodeId id, Node node);
+  void setTransform(NodeId id, const dmat4& transform);
+  void setInstances(NodeId id, std::vector<mat4> instances);
+  /// With its descendants.
+  void removeNode(NodeId id);
+  [[nodiscard]] bool contains(NodeId id) const;
+  [[nodiscard]] const Node& node(NodeId id) const;
+  [[nodiscard]] const dmat4& worldTransform(NodeId id) const;
+
+  /// In order of index.
+  [[nodiscard]] std::vector<NodeId> nodes() const;
+  /// The first with that name, if any.
+  [[nodiscard]] NodeId findNode(std::string_view name) const;
+  [[nodiscard]] MaterialId findMaterial(std::string_view name) const;
+
+  /// The nodes that have a lens, in order of index.
+  [[nodiscard]] std::vector<NodeId> cameras() const;
+  [[nodiscard]] Camera camera(NodeId id) const;
+  [[nodiscard]] bool hasLights() const;
+  /// Around all meshes, in world space. It visits every instance.
+  [[nodiscard]] Bounds bounds() const;
+
+  /// For caches. Entries are indices below `size`; a node also changes when an ancestor moves.
+  struct Table {
+    const ChangeLog& log;
+    std::uint32_t size;
+  };
+  [[nodiscard]] Table imageTable() const;
+  [[nodiscard]] Table materialTable() const;
+  [[nodiscard]] Table meshTable() const;
+  [[nodiscard]] Table nodeTable() const;
+  /// The node at an index, or none where one was removed. Other IDs are `{index}`.
+  [[nodiscard]] NodeId nodeAt(std::uint32_t index) const;
+  /// Differs between any two scenes of a process, and moves with the contents.
+  [[nodiscard]] std::uint64_t identity() const;
+
+ private:
+  struct Data;
+  std::unique_ptr<Data> data_;
+};
+
+}  // namespace weft

@@ -1,0 +1,9 @@
+#include <weft/core/version.hpp>
+
+namespace weft {
+
+std::string_view version() {
+  return WEFT_VERSION;
+}
+
+}  // namespace weft
