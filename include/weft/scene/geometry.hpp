@@ -23,6 +23,14 @@ struct Geometry {
   std::array<std::vector<vec2>, 2> uvs{};
   /// Linear, with straight alpha. They multiply the base colour.
   std::vector<vec4> colors{};
+
+  /// How many vertices are drawn: three for each triangle, two for each line.
+  [[nodiscard]] std::size_t cornerCount() const {
+    return indices.empty() ? positions.size() : indices.size();
+  }
+  [[nodiscard]] std::uint32_t vertexAt(std::size_t corner) const {
+    return indices.empty() ? static_cast<std::uint32_t>(corner) : indices[corner];
+  }
 };
 
 /// Throws InvalidArgument for an attribute of the wrong length, an index out of range, an
@@ -31,6 +39,8 @@ void validate(const Geometry& geometry);
 
 /// The triangles with angle-weighted tangents along u of a UV set, as glTF's normal maps expect
 /// them. Vertices are split where the mapping mirrors, and at every face if there are no normals.
+/// Missing or degenerate UVs give some tangent across the normal. Points and lines stay as they
+/// are.
 Geometry withTangents(const Geometry& geometry, std::uint32_t uvSet);
 
 }  // namespace weft

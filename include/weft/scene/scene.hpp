@@ -30,8 +30,8 @@ struct Transform {
 };
 
 struct Primitive {
-  std::shared_ptr<const Geometry> geometry{};
-  MaterialId material{};  ///< None gives a default Material.
+  std::shared_ptr<const Geometry> geometry{};  ///< Must not change once a scene has it.
+  MaterialId material{};                       ///< None gives a default Material.
 };
 
 struct Mesh {
@@ -59,8 +59,9 @@ using ImageSource = std::variant<std::shared_ptr<const Image>, std::shared_ptr<c
 /// What there is to draw. It holds no GPU object: a renderer follows its changes and uploads what
 /// differs. One thread uses it at a time.
 ///
-/// A method that is given an ID from elsewhere, or of a removed node, throws InvalidArgument, as it
-/// does for values that are not finite. The scene is then unchanged.
+/// A method that is given an ID that names nothing here, such as a removed node's, throws
+/// InvalidArgument, as it does for values that are not finite. The scene is then unchanged.
+/// References that it returns stay valid as more is added.
 class Scene {
  public:
   Scene();
@@ -85,7 +86,7 @@ class Scene {
   MeshId addMesh(Geometry geometry, Material material);
   void setMesh(MeshId id, Mesh mesh);
   [[nodiscard]] const Mesh& mesh(MeshId id) const;
-  /// Of each primitive, in the mesh's space.
+  /// Of the vertices that each primitive draws, in the mesh's space.
   [[nodiscard]] std::span<const Bounds> primitiveBounds(MeshId id) const;
 
   NodeId addNode(Node node);
@@ -128,7 +129,10 @@ class Scene {
 
  private:
   struct Data;
-  std::unique_ptr<Data> data_;
+  /// Made on first use, so that a scene that was moved from is an empty one.
+  [[nodiscard]] Data& data() const;
+
+  mutable std::unique_ptr<Data> data_;
 };
 
 }  // namespace weft

@@ -1,0 +1,101 @@
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/trigonometric.hpp>
+#include <numbers>
+#include <utility>
+#include <vector>
+#include <weft/scene/environment.hpp>
+
+#include "checks.hpp"
+
+namespace weft {
+namespace {
+
+/// A glowing rectangle at unit distance that faces the origin.
+class SoftBox {
+ public:
+  /// In degrees: the azimuth turns from +Z towards +X.
+  SoftBox(float azimuth, float elevation, vec2 halfSize, float radiance)
+      : halfSize_(halfSize), radiance_(radiance) {
+    const vec2 angles = glm::radians(vec2(azimuth, elevation));
+    const vec3 right(std::cos(angles.x), 0, -std::sin(angles.x));
+    const vec3 level(std::sin(angles.x), 0, std::cos(angles.x));
+    const vec3 outward = level * std::cos(angles.y) + vec3(0, std::sin(angles.y), 0);
+    axes_ = {right, glm::cross(outward, right), outward};
+  }
+
+  [[nodiscard]] float radiance(const vec3& direction) const {
+    constexpr float feather = 0.04F;
+    const vec3 local = direction * axes_;
+    if (local.z <= 0) return 0;
+    const vec2 offset = glm::abs(vec2(local)) / local.z;
+    if (offset.x > halfSize_.x + feather || offset.y > halfSize_.y + feather) return 0;
+    const vec2 inside = 1.0F - glm::smoothstep(halfSize_ - feather, halfSize_ + feather, offset);
+    // A diffuser is brightest in its middle, which gives reflections a gradient.
+    const vec2 spread = offset / (halfSize_ + feather);
+    return radiance_ * inside.x * inside.y * (1 - 0.25F * glm::dot(spread, spread));
+  }
+
+ private:
+  mat3 axes_{1};
+  vec2 halfSize_;
+  float radiance_;
+};
+
+/// Walls that fade upwards, and a floor that darkens away from a pool of light under the subject.
+float roomRadiance(float height) {
+  const float floor = 0.18F - 0.25F * height;
+  const float wall = 0.4F - 0.1F * height;
+  return glm::mix(floor, wall, glm::smoothstep(-0.08F, 0.08F, height));
+}
+
+template <class Shade>
+std::shared_ptr<const Image> equirectangular(Size size, const Shade& shade) {
+  constexpr double pi = std::numbers::pi;
+  std::vector<vec2> headings;
+  headings.reserve(size.width);
+  for (std::uint32_t x = 0; x < size.width; ++x) {
+    const double angle = 2 * pi * ((x + 0.5) / size.width - 0.5);
+    headings.emplace_back(std::cos(angle), std::sin(angle));
+  }
+  Image image(size, Format::RGBA32Float);
+  for (std::uint32_t y = 0; y < size.height; ++y) {
+    const double angle = pi * (y + 0.5) / size.height;
+    const vec3 scale(std::sin(angle), std::cos(angle), std::sin(angle));
+    for (std::uint32_t x = 0; x < size.width; ++x) {
+      image.set(x, y, vec4(shade(vec3(headings[x].x, 1, headings[x].y) * scale), 1));
+    }
+  }
+  return std::make_shared<const Image>(std::move(image));
+}
+
+Environment makeStudio() {
+  const SoftBox key(-40, 38, {0.36F, 0.3F}, 7.6F);
+  const SoftBox fill(62, 12, {0.28F, 0.45F}, 2.3F);
+  const SoftBox rim(150, 25, {0.08F, 0.55F}, 6.5F);
+  const SoftBox top(180, 80, {0.3F, 0.18F}, 2.4F);
+  const auto light = [&](const vec3& direction) {
+    return vec3(roomRadiance(direction.y) + key.radiance(direction) + fill.radiance(direction) +
+                rim.radiance(direction) + top.radiance(direction));
+  };
+  const auto backdrop = [](const vec3& direction) {
+    return vec3(0.97F, 1, 1.06F) * glm::mix(0.06F, 0.19F, glm::smoothstep(-1.F, 1.F, direction.y));
+  };
+  return {.radiance = vec3(1),
+          .image = equirectangular({512, 256}, light),
+          .backdrop = equirectangular({64, 256}, backdrop)};
+}
+
+}  // namespace
+
+Environment Environment::fromImage(Image image) {
+  require(!image.size().empty(), "environment", {}, "its image must not be empty");
+  return {.radiance = vec3(1), .image = std::make_shared<const Image>(std::move(image))};
+}
+
+Environment Environment::studio() {
+  static const Environment shared = makeStudio();
+  return shared;
+}
+
+}  // namespace weft

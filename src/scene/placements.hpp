@@ -1,0 +1,19 @@
+#pragma once
+
+#include <weft/scene/scene.hpp>
+
+namespace weft {
+
+/// Calls `visit(MeshId, const dmat4& toWorld)` for each time that a mesh is drawn.
+template <class Visit>
+void forEachPlacement(const Scene& scene, const Visit& visit) {
+  for (const NodeId id : scene.nodes()) {
+    const Node& node = scene.node(id);
+    if (!node.mesh) continue;
+    const dmat4& world = scene.worldTransform(id);
+    if (node.instances.empty()) visit(node.mesh, world);
+    for (const mat4& instance : node.instances) visit(node.mesh, world * dmat4(instance));
+  }
+}
+
+}  // namespace weft
