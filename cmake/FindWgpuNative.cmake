@@ -1,9 +1,13 @@
 # Provides WgpuNative::WgpuNative. Set WgpuNative_ROOT to a prefix that holds include/ and lib/.
-find_path(WgpuNative_INCLUDE_DIR wgpu.h PATH_SUFFIXES webgpu)
-find_library(WgpuNative_LIBRARY wgpu_native)
+# The copy that `make deps` fetches is searched last.
+cmake_path(SET _wgpu_fetched NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../.deps/wgpu-native)
+find_path(WgpuNative_INCLUDE_DIR wgpu.h PATHS ${_wgpu_fetched}/include PATH_SUFFIXES webgpu)
+find_library(WgpuNative_LIBRARY wgpu_native PATHS ${_wgpu_fetched}/lib)
 
 include(FindPackageHandleStandardArgs)
-find_package_handle_standard_args(WgpuNative REQUIRED_VARS WgpuNative_LIBRARY WgpuNative_INCLUDE_DIR)
+find_package_handle_standard_args(WgpuNative
+  REQUIRED_VARS WgpuNative_LIBRARY WgpuNative_INCLUDE_DIR
+  REASON_FAILURE_MESSAGE "Run `make deps`, or set WgpuNative_ROOT to wgpu-native 27.0.4.0.")
 
 if(WgpuNative_FOUND AND NOT TARGET WgpuNative::WgpuNative)
   add_library(WgpuNative::WgpuNative SHARED IMPORTED)

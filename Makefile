@@ -1,0 +1,40 @@
+# A thin front to the presets in CMakePresets.json. See docs/building.md.
+.PHONY: program demo test lint format package deps clean
+.NOTPARALLEL:
+
+program:
+	@cmake --preset program || { scripts/install-deps --check; exit 1; }
+	cmake --build build --target weft_program
+
+deps:
+	@scripts/install-deps
+
+demo: deps
+	cmake --preset program
+	cmake --build build --target weft_program weft_demo
+	build/bin/weft-demo build/demo.png
+	@echo "The picture is in $(CURDIR)/build/demo.png"
+
+test:
+	@scripts/install-deps test
+	cmake --preset default
+	cmake --build build
+	ctest --test-dir build -j2 --output-on-failure --no-tests=error
+
+lint:
+	@scripts/install-deps test lint
+	scripts/lint
+
+format:
+	@scripts/install-deps lint
+	scripts/lint --format
+
+# An installed wgpu-native has no notices beside it, so they come from a fetched one.
+package:
+	@scripts/install-deps package
+	@test -d .deps/wgpu-native || scripts/fetch-wgpu-native .deps/wgpu-native
+	cmake --preset program
+	cmake --build build --target weft_package
+
+clean:
+	rm -rf build

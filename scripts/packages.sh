@@ -1,0 +1,21 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian 12 packages that Weft needs, by purpose.
+
+build_tools=(g++ cmake ninja-build pkg-config ccache)
+fetch_tools=(ca-certificates curl unzip jq)
+driver=(mesa-vulkan-drivers libvulkan1)
+# The archive of `make package` carries the licence notice of each of these.
+libraries=(
+  libglm-dev libfmt-dev libcli11-dev nlohmann-json3-dev
+  libtinygltf-dev libdraco-dev libmeshoptimizer-dev
+  libspng-dev libturbojpeg0-dev libwebp-dev libopenexr-dev libstb-dev
+  libglfw3-dev libx11-dev
+)
+
+for_build=("${build_tools[@]}" "${fetch_tools[@]}" "${driver[@]}" "${libraries[@]}")
+for_test=(
+  libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
+  xvfb xauth xdotool x11-apps opencolorio-tools
+)
+for_lint=(clang-format-19 clang-tidy-19 shellcheck git)
+for_package=(patchelf)
