@@ -1,8 +1,11 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <glm/gtc/packing.hpp>
 #include <glm/packing.hpp>
+#include <limits>
 #include <utility>
 #include <weft/core/error.hpp>
 #include <weft/core/image.hpp>
@@ -44,23 +47,42 @@ void storeChannel(std::byte* to, const FormatInfo& info, float value) {
   } else if (bytes == 2) {
     store(to, info.kind == TexelKind::Float ? glm::packHalf1x16(value) : glm::packUnorm1x16(value));
   } else if (info.kind == TexelKind::Uint) {
-    store(to, static_cast<std::uint32_t>(value));
+    store(to, static_cast<std::uint32_t>(std::fmin(std::fmax(double{value}, 0), ~0U)));
   } else {
     store(to, value);
   }
 }
 
+/// A half float without its sign and its lowest bits, rounded. glm's own packing of these wraps
+/// around for values that are small, large or negative.
+std::uint32_t packUnsignedFloat(float value, std::uint32_t droppedBits) {
+  const std::uint32_t half = glm::packHalf1x16(value > 0 ? value : 0);
+  const std::uint32_t largestFinite = 0x7BFF;
+  return std::min(half + (1U << (droppedBits - 1)), largestFinite) >> droppedBits;
+}
+
+std::size_t byteCount(Size size, Format format) {
+  const FormatInfo& info = infoOf(format);
+  if (size.area() > std::uint64_t{std::numeric_limits<std::ptrdiff_t>::max()} / info.bytes) {
+    throw Error(
+        ErrorCode::LimitExceeded,
+        fmt::format("a {}x{} {} image cannot be addressed", size.width, size.height, info.name),
+        {.remedy = "make it smaller"});
+  }
+  return size.area() * info.bytes;
+}
+
 }  // namespace
 
 Image::Image(Size size, Format format)
-    : size_(size), format_(format), bytes_(size.area() * infoOf(format).bytes) {}
+    : size_(size), format_(format), bytes_(byteCount(size, format)) {}
 
 Image::Image(Size size, Format format, std::vector<std::byte> bytes)
     : size_(size), format_(format), bytes_(std::move(bytes)) {
-  if (bytes_.size() != rowBytes() * size.height) {
+  if (bytes_.size() != byteCount(size, format)) {
     throw Error(ErrorCode::InvalidArgument,
                 fmt::format("a {}x{} {} image has {} bytes, not {}", size.width, size.height,
-                            infoOf(format).name, rowBytes() * size.height, bytes_.size()));
+                            infoOf(format).name, byteCount(size, format), bytes_.size()));
   }
 }
 
@@ -110,7 +132,8 @@ void Image::set(std::uint32_t x, std::uint32_t y, vec4 value) {
   } else if (format_ == Format::RGB10A2Unorm) {
     store(texel, glm::packUnorm3x10_1x2(value));
   } else if (format_ == Format::RG11B10Ufloat) {
-    store(texel, glm::packF2x11_1x10(vec3(value)));
+    store(texel, packUnsignedFloat(value.x, 4) | (packUnsignedFloat(value.y, 4) << 11U) |
+                     (packUnsignedFloat(value.z, 5) << 22U));
   } else {
     if (isBgra(format_)) std::swap(value.x, value.z);
     const FormatInfo& info = infoOf(format_);

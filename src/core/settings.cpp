@@ -33,8 +33,11 @@ bool allows(const SettingInfo& setting, const SettingValue& value) {
 /// Text that is not of the setting's type stays text, which `allows` then refuses.
 SettingValue parse(const SettingInfo& setting, std::string_view text) {
   if (setting.type == SettingType::Text) return std::string(text);
-  std::string lower = lowerCase(text);
-  if (setting.type == SettingType::Choice) return lower;
+  const std::string lower = lowerCase(text);
+  if (setting.type == SettingType::Choice) {
+    const auto found = std::ranges::find(setting.choices, lower, lowerCase);
+    return std::string(found == setting.choices.end() ? text : *found);
+  }
   if (lower == "true" || lower == "false") return lower == "true";
   if (const std::optional<double> number = parseNumber(text)) return *number;
   return std::string(text);
