@@ -70,7 +70,7 @@ std::shared_ptr<const Image> equirectangular(Size size, const Shade& shade) {
 }
 
 Environment makeStudio() {
-  const SoftBox key(-40, 38, {0.36F, 0.3F}, 7.6F);
+  const SoftBox key(-40, 35, {0.36F, 0.3F}, 7.65F);
   const SoftBox fill(62, 12, {0.28F, 0.45F}, 2.3F);
   const SoftBox rim(150, 25, {0.08F, 0.55F}, 6.5F);
   const SoftBox top(180, 80, {0.3F, 0.18F}, 2.4F);
