@@ -8,7 +8,7 @@ driver=(mesa-vulkan-drivers libvulkan1)
 libraries=(
   libglm-dev libfmt-dev libcli11-dev nlohmann-json3-dev
   libtinygltf-dev libdraco-dev libmeshoptimizer-dev
-  libspng-dev libturbojpeg0-dev libwebp-dev libopenexr-dev libstb-dev
+  libspng-dev libturbojpeg0-dev libwebp-dev libopenexr-dev libstb-dev libdeflate-dev
   libglfw3-dev libx11-dev
 )
 
