@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <vector>
+#include <weft/core/texture_shape.hpp>
+
+namespace weft {
+
+struct AdapterInfo {
+  std::string name{};
+  std::string driver{};
+  std::string backend{};  ///< "Vulkan", "Metal" or "D3D12".
+  std::string type{};     ///< "discrete", "integrated", "software" or "unknown".
+  bool software = false;
+  std::vector<std::string> features{};  ///< Those that Weft can use.
+  std::uint32_t maxTextureSize = 0;
+  std::uint64_t maxStorageBinding = 0;
+};
+
+/// Best first. It is empty if no driver is installed.
+std::vector<AdapterInfo> listAdapters();
+
+struct DeviceOptions {
+  /// An index into listAdapters(), or part of a name in any case. Empty takes the best.
+  std::string adapter{};
+  bool requireGpu = false;  ///< Refuse a software adapter.
+  /// Keep to WebGPU's default features and limits, as the plainest device would.
+  bool baseline = false;
+};
+
+struct Capabilities {
+  bool timestamps = false;
+  bool primitiveIndex = false;
+  bool indirectFirstInstance = false;
+  bool depthClamp = false;
+  bool float32Filterable = false;
+  std::uint32_t maxTextureSize = 0;
+  std::uint32_t maxTextureSize3d = 0;
+  std::uint32_t maxTextureLayers = 0;
+  std::uint32_t maxSampledTextures = 0;  ///< For one shader stage, as are the next two.
+  std::uint32_t maxSamplers = 0;
+  std::uint32_t maxStorageTextures = 0;
+  std::uint32_t maxAttachmentBytes = 0;  ///< For one pixel of all colour attachments.
+  std::uint64_t maxBufferSize = 0;
+  std::uint64_t maxStorageBinding = 0;
+};
+
+struct ObjectCounts {
+  std::uint64_t textures = 0;
+  std::uint64_t textureViews = 0;
+  std::uint64_t buffers = 0;
+  std::uint64_t pipelines = 0;
+  std::uint64_t bindGroups = 0;
+
+  bool operator==(const ObjectCounts&) const = default;
+};
+
+struct DeviceCounters {
+  ObjectCounts created{};  ///< Since the device was opened. A steady frame adds nothing.
+  ObjectCounts live{};
+  std::uint64_t textureBytes = 0;
+  std::uint64_t bufferBytes = 0;
+};
+
+namespace gpu {
+struct DeviceState;
+}
+
+/// A WebGPU device. Copies share it, and it lasts as long as anything made from it. One thread at
+/// a time uses it and its objects.
+class Device {
+ public:
+  /// Throws NoAdapter, saying what to install or which adapters there are.
+  explicit Device(const DeviceOptions& options = {});
+
+  [[nodiscard]] const AdapterInfo& adapter() const;
+  [[nodiscard]] const Capabilities& capabilities() const;
+  [[nodiscard]] DeviceCounters counters() const;
+
+  [[nodiscard]] bool supports(Format format, Usage usage) const;
+  [[nodiscard]] bool canFilter(Format format) const;
+  /// The first of `formats` that compute shaders can store to. End the list with one that every
+  /// device can: RGBA8Unorm, RGBA16Float, or any with 32-bit channels.
+  [[nodiscard]] Format firstStorable(std::initializer_list<Format> formats) const;
+
+  /// Returns when the GPU has finished everything submitted.
+  void wait() const;
+
+  bool operator==(const Device&) const = default;
+
+  /// For the gpu layer's own use.
+  [[nodiscard]] gpu::DeviceState& state() const { return *state_; }
+
+ private:
+  std::shared_ptr<gpu::DeviceState> state_;
+};
+
+}  // namespace weft

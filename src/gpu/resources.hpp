@@ -1,0 +1,67 @@
+#pragma once
+
+#include <string>
+#include <vector>
+#include <weft/gpu/buffer.hpp>
+#include <weft/gpu/texture.hpp>
+
+#include "native.hpp"
+
+namespace weft::gpu {
+
+struct TextureState : DeviceImage {
+  TextureState(Device owner, NativeTexture texture, const TextureShape& textureShape, Usage allowed,
+               std::string_view name);
+  TextureState(const TextureState&) = delete;
+  TextureState& operator=(const TextureState&) = delete;
+  ~TextureState();
+
+  /// Made on first use. `range` has real counts.
+  WGPUTextureView view(const Subresources& range, WGPUTextureViewDimension dimension) const;
+
+  Device device;
+  NativeTexture native;
+  TextureShape shape;
+  Usage usage;
+  std::string label;
+  std::uint64_t id;
+
+ private:
+  struct View {
+    Subresources range;
+    WGPUTextureViewDimension dimension;
+    NativeView native;
+  };
+  mutable std::vector<View> views_;
+};
+
+struct BufferState {
+  BufferState(Device owner, std::uint64_t bytes, Usage allowed, std::string_view name);
+  BufferState(const BufferState&) = delete;
+  BufferState& operator=(const BufferState&) = delete;
+  ~BufferState();
+
+  Device device;
+  NativeBuffer native;
+  std::uint64_t size;
+  Usage usage;
+  std::string label;
+  std::uint64_t id;
+};
+
+/// Unchecked: call it inside DeviceState::attempt.
+NativeTexture createNativeTexture(const DeviceState& device, const TextureShape& shape, Usage usage,
+                                  std::string_view label);
+
+[[noreturn]] void throwUnusable(std::string_view label, bool foreign);
+
+/// Throws InvalidArgument unless a texture or buffer belongs to `device` and allows `usage`.
+template <class State>
+const State& usable(const State& object, const Device& device, Usage usage) {
+  if (object.device != device || !includes(object.usage, usage)) {
+    throwUnusable(object.label, object.device != device);
+  }
+  return object;
+}
+
+}  // namespace weft::gpu

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <weft/gpu/reflection.hpp>
+
+#include "wgsl_tokens.hpp"
+
+namespace weft::wgsl {
+
+/// A module's structs, aliases and constants, and the memory layouts that WGSL gives them.
+struct Types {
+  std::map<std::string_view, Tokens> structs;
+  std::map<std::string_view, Tokens> aliases;
+  std::map<std::string_view, Tokens> constants;
+
+  /// Follows aliases.
+  [[nodiscard]] Tokens resolve(Tokens type) const;
+  /// The value of a literal, or of a constant that names one.
+  [[nodiscard]] std::optional<std::uint32_t> integer(Tokens expression) const;
+  /// The value itself, and then its members, depth first.
+  [[nodiscard]] std::vector<Field> fieldsOf(Tokens type) const;
+};
+
+/// What stands between a type's angle brackets, split at the commas.
+std::vector<Tokens> argumentsOf(Tokens type);
+
+}  // namespace weft::wgsl
