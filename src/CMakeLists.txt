@@ -2,9 +2,23 @@
 weft_layer(core glm::glm)
 weft_layer(graph weft::core)
 weft_layer(scene weft::core)
+weft_layer(gpu weft::core)
+weft_layer(frame weft::graph weft::gpu)
+weft_layer(draw weft::frame weft::scene)
+weft_layer(pipeline weft::draw)
+weft_layer(modules weft::pipeline)
+weft_layer(renderer weft::modules)
 
 target_link_libraries(weft_core PUBLIC fmt::fmt)
 target_compile_definitions(weft_core PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(weft_gpu PRIVATE WgpuNative::WgpuNative)
+weft_embed_shaders(weft_gpu gpu ${CMAKE_CURRENT_SOURCE_DIR}/gpu/wgsl PREFIX weft/)
+weft_embed_shaders(weft_draw draw ${CMAKE_CURRENT_SOURCE_DIR}/draw/wgsl PREFIX weft/)
+weft_embed_shaders(weft_modules modules ${CMAKE_CURRENT_SOURCE_DIR}/modules)
+
+add_library(weft INTERFACE)
+add_library(weft::weft ALIAS weft)
+target_link_libraries(weft INTERFACE weft::renderer)
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/io/CMakeLists.txt)
   add_subdirectory(io)

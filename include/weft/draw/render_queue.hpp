@@ -1,0 +1,76 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+#include <weft/draw/gpu_scene.hpp>
+
+namespace weft {
+
+/// True to keep a drawable.
+using DrawableFilter = std::function<bool(const Drawable&)>;
+
+/// Drawables sorted into instanced draws: opaque ones near to far, and blended ones far to near.
+///
+/// A queue that is filled with `add` follows the scene's edits, and may be kept for any number of
+/// frames. One that is filled by `cull` holds until the scene's nodes, meshes or materials change.
+class RenderQueue {
+ public:
+  /// Every primitive and instance of the node's own mesh.
+  void add(NodeId node);
+  void add(const Drawable& drawable);
+  void clear();
+
+  /// Replaces the contents with what the camera's frustum holds.
+  void cull(const GpuScene& scene, const Camera& camera, double aspect,
+            const DrawableFilter& filter = {});
+
+  /// A run of `records` that share geometry and state.
+  struct Draw {
+    std::uint32_t batch = 0;
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+  };
+
+  /// For GpuScene::drawable. After `add`, these are up to date once the queue has been rendered.
+  [[nodiscard]] std::span<const std::uint32_t> records() const { return sorted_.records; }
+  /// Opaque and masked triangles.
+  [[nodiscard]] std::span<const Draw> opaque() const { return sorted_.opaque; }
+  /// Points and lines, and then blended surfaces.
+  [[nodiscard]] std::span<const Draw> transparent() const { return sorted_.transparent; }
+  /// The camera that it was culled for, if it was.
+  [[nodiscard]] const std::optional<Camera>& camera() const { return camera_; }
+
+  /// Sorts what was added, if that is due. Throws StaleHandle if a culled queue no longer holds.
+  void refresh(const GpuScene& scene, const Camera& camera) const;
+
+ private:
+  static constexpr std::uint32_t all = ~0U;
+
+  struct Candidate {
+    std::uint32_t record;
+    std::uint32_t batch;
+    float depth;
+  };
+
+  struct Sorted {
+    std::vector<std::uint32_t> records;
+    std::vector<Draw> opaque;
+    std::vector<Draw> transparent;
+    std::uint64_t structure = 0;
+    // Scratch space, kept so that a steady frame allocates nothing.
+    std::vector<Candidate> candidates;
+    std::vector<Candidate> byDepth;
+    std::vector<std::uint32_t> drawOfBatch;
+  };
+
+  void sort(const draw::SceneTables& tables) const;
+  void sortOpaque(const draw::SceneTables& tables, std::span<const Candidate> candidates) const;
+
+  std::vector<Drawable> added_;
+  std::optional<Camera> camera_;
+  mutable Sorted sorted_;
+};
+
+}  // namespace weft

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <typeindex>
+#include <vector>
+#include <weft/gpu/buffer.hpp>
+#include <weft/gpu/texture.hpp>
+#include <weft/graph/graph.hpp>
+
+namespace weft {
+
+/// A resource that is updated in place from frame to frame.
+template <class HandleType>
+struct Kept {
+  HandleType handle{};
+  bool valid = false;  ///< It holds what an earlier frame left. Otherwise, write all of it.
+};
+
+/// Named resources and state that outlast a frame. They never share memory, a frame that fails
+/// leaves them as they were, and one that a frame does not ask for is released.
+///
+///     TextureHandle previous = history.importPreviousIfCompatible("trails", desc);  // May be
+///     empty. TextureHandle next = history.createNext("trails", desc);  // Write it in some pass.
+class History {
+ public:
+  explicit History(Device device) : device_(std::move(device)) {}
+
+  /// What the last successful frame wrote to `createNext`; empty on the first frame, after a reset,
+  /// and when the format, size, mips or layers differ.
+  [[nodiscard]] TextureHandle importPreviousIfCompatible(std::string_view name,
+                                                         const TextureDesc& desc);
+  /// A texture for the next frame to import. The passes that write it are never culled.
+  [[nodiscard]] TextureHandle createNext(std::string_view name, const TextureDesc& desc);
+
+  /// A single buffer that carries a running state, until a reset.
+  [[nodiscard]] Kept<BufferHandle> keep(std::string_view name, std::uint64_t bytes);
+
+  /// A result that depends only on what `contents` is a hash of. It is valid while that is
+  /// unchanged, resets or not.
+  [[nodiscard]] Kept<TextureHandle> cache(std::string_view name, const TextureDesc& desc,
+                                          std::uint64_t contents);
+  [[nodiscard]] Kept<BufferHandle> cache(std::string_view name, std::uint64_t bytes,
+                                         std::uint64_t contents);
+
+  /// A default-constructed T that lasts while frames ask for it. Resets leave it alone, and so
+  /// does failure: make changes that depend on the frame's success in `onCommit`.
+  template <class T>
+  T& state(std::string_view name) {
+    Entry& entry = touch(name);
+    if (entry.stateType != typeid(T)) {
+      entry.state = std::make_shared<T>();
+      entry.stateType = typeid(T);
+    }
+    return *static_cast<T*>(entry.state.get());
+  }
+
+  /// Calls `action` once this frame has been submitted, and never if it fails.
+  void onCommit(std::function<void()> action);
+
+  /// Forgets earlier frames, for all names or for one.
+  void reset();
+  void reset(std::string_view name);
+
+  /// Of its textures and buffers.
+  [[nodiscard]] std::uint64_t bytes() const;
+
+  // For the owner, once for each frame.
+
+  void begin(Graph& graph);
+  /// After the graph was submitted, and before it is reset.
+  void commit();
+  /// Releases what none of the last `frames` committed frames asked for.
+  void releaseUnused(std::uint64_t frames = 1);
+
+ private:
+  struct Memory {
+    Texture texture;
+    Buffer buffer;
+  };
+
+  struct Entry {
+    Memory current;
+    Memory spare;  ///< What the frame writes, if that is not `current`.
+    bool valid = false;
+    bool isCache = false;
+    std::uint64_t contents = 0;
+    std::shared_ptr<void> state;
+    std::type_index stateType = typeid(void);
+    std::uint64_t lastUse = 0;
+  };
+
+  struct Write {
+    Entry* entry;
+    Handle handle;
+    bool toSpare;
+    bool keepsSpare;
+    std::uint64_t contents;
+  };
+
+  Entry& touch(std::string_view name);
+  Handle claim(std::string_view name, const TextureShape* shape, std::uint64_t bytes, Write write);
+  Kept<BufferHandle> keepBuffer(std::string_view name, std::uint64_t bytes, std::uint64_t contents);
+
+  Device device_;
+  Graph* graph_ = nullptr;
+  std::map<std::string, Entry, std::less<>> entries_;
+  std::vector<Write> writes_;
+  std::vector<std::function<void()>> actions_;
+  std::uint64_t commits_ = 0;
+};
+
+}  // namespace weft

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <weft/draw/surface_pass.hpp>
+#include <weft/graph/handles.hpp>
+#include <weft/pipeline/blackboard.hpp>
+
+namespace weft {
+
+/// For weft/clusters.wgsl.
+struct LightClusters {
+  struct Uniforms {
+    std::uint32_t columns = 0;
+    std::uint32_t rows = 0;
+    std::uint32_t summaryWords = 0;
+    std::uint32_t bandWords = 0;
+    float nearest = 0;
+    float depthRange = 1;
+  };
+
+  BufferHandle masks{};
+  Uniforms uniforms{};
+};
+
+/// An environment image, prefiltered for weft/environment.wgsl.
+struct EnvironmentLight {
+  TextureHandle cube{};  ///< Its mips grow rougher, and the last holds irradiance over π.
+  vec3 scale{1};         ///< From its values to radiance.
+};
+
+/// What is seen where nothing was drawn.
+struct Backdrop {
+  TextureHandle panorama{};  ///< Equirectangular, with mips.
+  vec3 scale{1};
+};
+
+/// The keys of the built-in modules. Textures have the render size unless they say otherwise.
+namespace FrameResources {
+
+/// Premultiplied, scene-linear radiance times `view.preExposure`. Alpha is 0 where nothing is.
+inline constexpr Key<TextureHandle> sceneColor{"sceneColor"};
+/// The finished picture at the output size, encoded as the target stores it. What the last module
+/// publishes is the frame's result.
+inline constexpr Key<TextureHandle> presentedColor{"presentedColor"};
+/// Reversed Z, to attach or to sample as `texture_depth_2d`.
+inline constexpr Key<TextureHandle> sceneDepthAttachment{"sceneDepthAttachment"};
+inline constexpr Key<VisibleSurfaces> visibleSurfaces{"visibleSurfaces"};
+
+// Signals of the opaque surfaces. Each exists only while an enabled module reads or requires it,
+// and is zero where nothing was drawn.
+
+/// Metres along the view axis.
+inline constexpr Key<TextureHandle> linearDepth{"linearDepth"};
+/// The unit shading normal in world space.
+inline constexpr Key<TextureHandle> sceneNormal{"sceneNormal"};
+/// Perceptual roughness in red, and metallic in green.
+inline constexpr Key<TextureHandle> sceneRoughness{"sceneRoughness"};
+/// The linear base colour.
+inline constexpr Key<TextureHandle> sceneAlbedo{"sceneAlbedo"};
+/// In the units of `sceneColor`.
+inline constexpr Key<TextureHandle> sceneEmissive{"sceneEmissive"};
+/// Node::id, as `texture_2d<u32>`.
+inline constexpr Key<TextureHandle> sceneId{"sceneId"};
+/// Current minus previous NDC, unjittered, for the sky too. The UV offset is that times
+/// (0.5, -0.5).
+inline constexpr Key<TextureHandle> motionVector{"motionVector"};
+
+// Inputs to lighting; see ModuleContext::readLighting.
+
+inline constexpr Key<LightClusters> lightClusters{"lightClusters"};
+inline constexpr Key<EnvironmentLight> environmentLight{"environmentLight"};
+
+inline constexpr Key<Backdrop> backdrop{"backdrop"};
+/// An sRGB colour to put behind the finished picture.
+inline constexpr Key<vec3> backgroundColor{"backgroundColor"};
+
+}  // namespace FrameResources
+}  // namespace weft

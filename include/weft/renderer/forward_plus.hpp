@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+#include <weft/modules/accumulate.hpp>
+#include <weft/modules/cluster_lights.hpp>
+#include <weft/modules/composite_tail.hpp>
+#include <weft/modules/depth_prepass.hpp>
+#include <weft/modules/light_pass.hpp>
+#include <weft/modules/sky_pass.hpp>
+#include <weft/modules/sky_update.hpp>
+#include <weft/modules/transparent_pass.hpp>
+#include <weft/pipeline/render_pipeline.hpp>
+
+namespace weft {
+
+/// A new pipeline with the built-in modules, for the caller to edit.
+std::shared_ptr<RenderPipeline> createForwardPlusPipeline();
+
+/// The pipeline of every view that has none of its own. It cannot be edited; clone it.
+const std::shared_ptr<const RenderPipeline>& defaultForwardPlusPipeline();
+
+}  // namespace weft

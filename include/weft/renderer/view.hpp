@@ -1,0 +1,79 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+#include <weft/core/settings.hpp>
+#include <weft/frame/executor.hpp>
+#include <weft/pipeline/frame_assembler.hpp>
+#include <weft/scene/camera.hpp>
+
+namespace weft {
+
+inline const Setting<bool> aliasingSetting{
+    "graph.aliasing", true,
+    "Let transient textures with disjoint lifetimes share memory; it never changes a pixel"};
+
+/// What a view's last frame was made of.
+struct FrameReport {
+  std::vector<ModuleStatus> modules{};
+  std::shared_ptr<const GraphReport> graph{};
+  Size renderSize{};
+  Size outputSize{};
+  std::uint64_t historyBytes = 0;  ///< The view's own, and what the renderer keeps for all views.
+  std::uint64_t outputBytes = 0;
+
+  /// All the memory that frames like it hold, apart from the scene.
+  [[nodiscard]] std::uint64_t residentBytes() const {
+    return (graph ? graph->transientBytes : 0) + historyBytes + outputBytes;
+  }
+};
+
+namespace renderer {
+struct ViewState;
+}
+
+/// A view's history, plan and textures. A copy starts with none.
+class ViewMemory {
+ public:
+  ViewMemory();
+  ViewMemory(const ViewMemory& other);
+  ViewMemory(ViewMemory&& other) noexcept;
+  ViewMemory& operator=(ViewMemory other) noexcept;
+  ~ViewMemory();
+
+ private:
+  friend struct View;
+  friend class Renderer;
+  std::unique_ptr<renderer::ViewState> state_;
+};
+
+/// A camera with its own target, settings, pipeline and history. Keep it from frame to frame, and
+/// change any member between frames.
+struct View {
+  Camera camera{};
+  /// Of the texture that the renderer makes for it. With no pixels, the view is skipped.
+  Size size{1280, 720};
+  /// An 8- or 10-bit format gets sRGB with straight alpha. A float one gets scene-linear,
+  /// premultiplied colour, after exposure and before tone mapping.
+  Format format = Format::RGBA8Unorm;
+  /// If it is set, it is drawn to in place of that texture, and gives the size and format.
+  Texture target{};
+  Settings settings{};
+  /// Null stands for defaultForwardPlusPipeline().
+  std::shared_ptr<const RenderPipeline> pipeline{};
+  Timing timing = Timing::None;
+  ViewMemory memory{};
+
+  /// What the last frame was drawn to; empty before the first.
+  [[nodiscard]] Texture output() const;
+  [[nodiscard]] FrameReport report() const;
+  /// The newest that have arrived; with `wait`, the last frame's. It needs `timing`, and a device
+  /// with timestamps.
+  [[nodiscard]] std::optional<GpuTimes> gpuTimes(bool wait = false) const;
+
+  /// Makes the next frame independent of earlier ones, as after a cut.
+  void resetHistory() const;
+};
+
+}  // namespace weft

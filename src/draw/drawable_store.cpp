@@ -1,0 +1,194 @@
+#include "drawable_store.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <glm/matrix.hpp>
+#include <utility>
+#include <weft/core/error.hpp>
+#include <weft/draw/view_uniforms.hpp>
+
+namespace weft::draw {
+namespace {
+
+InstanceRecord recordOf(const dmat4& world, std::uint32_t id) {
+  const SplitPosition translation{dvec3(world[3])};
+  InstanceRecord record{.translationLow = translation.low, .id = id};
+  for (int row = 0; row < 3; ++row) {
+    record.rows.at(row) = vec4(world[0][row], world[1][row], world[2][row], translation.high[row]);
+  }
+  return record;
+}
+
+Range allocate(RangeAllocator& space, std::uint64_t count, std::string_view what) {
+  if (!space.canAllocate(count)) {
+    throw Error(ErrorCode::LimitExceeded,
+                fmt::format("the scene has more than {} {}, which is this device's limit",
+                            space.capacity(), what),
+                {.remedy = "merge small meshes"});
+  }
+  return space.allocate(static_cast<std::uint32_t>(count));
+}
+
+}  // namespace
+
+DrawableStore::DrawableStore(const Device& device, const MaterialStore& materials)
+    : materials_(materials),
+      geometry_(device),
+      instanceSpace_(static_cast<std::uint32_t>(maxSceneBuffer(device) / sizeof(InstanceRecord))),
+      recordSpace_(static_cast<std::uint32_t>(maxSceneBuffer(device) / sizeof(DrawRecord))),
+      instances_(device, "instances"),
+      previousInstances_(device, "previous instances"),
+      records_(device, "draw records") {
+  changeStructure();
+}
+
+void DrawableStore::beginInstant() {
+  for (const std::uint32_t instance : moved_)
+    previousInstances_.edit(instance) = instances_[instance];
+  moved_.clear();
+}
+
+void DrawableStore::updateNode(const Scene& scene, std::uint32_t index, bool rebuild) {
+  if (index >= nodes_.size()) nodes_.resize(index + 1);
+  NodeState& state = nodes_[index];
+  const NodeId id = scene.nodeAt(index);
+  const MeshId mesh = id ? scene.node(id).mesh : MeshId();
+  if (!mesh && !state.mesh) return;
+
+  const std::size_t count = mesh ? std::max<std::size_t>(scene.node(id).instances.size(), 1) : 0;
+  const bool isNew = id != state.id || count != state.instances.count;
+  if (isNew) {
+    instanceSpace_.free(std::exchange(state.instances, {}));
+    state.instances = allocate(instanceSpace_, count, "instances");
+  }
+  if (isNew || rebuild || mesh != state.mesh) {
+    state.id = id;
+    state.mesh = mesh;
+    rebuildNode(scene, id, state);
+  }
+  if (mesh) poseNode(scene, state, isNew);
+}
+
+void DrawableStore::rebuildNode(const Scene& scene, NodeId id, NodeState& state) {
+  releaseRecords(state);
+  // The old geometries are released last, so that those which stay are not uploaded again.
+  const std::vector<std::uint32_t> old = std::exchange(state.geometries, {});
+  std::vector<Drawable> pieces;
+  if (state.mesh) {
+    for (const Primitive& primitive : scene.mesh(state.mesh).primitives) {
+      const MaterialState& material = materials_.state(MaterialStore::slotOf(primitive.material));
+      const std::uint32_t geometry = geometry_.acquire(primitive.geometry, material.tangentUvSet);
+      const Drawable drawable{id, static_cast<std::uint32_t>(state.geometries.size()), 0,
+                              primitive.material};
+      pieces.insert(pieces.end(), geometry_.pieces(geometry).size(), drawable);
+      state.geometries.push_back(geometry);
+    }
+  }
+  for (const std::uint32_t geometry : old) geometry_.release(geometry);
+
+  state.records = allocate(recordSpace_, pieces.size() * state.instances.count, "drawn primitives");
+  boxes_.resize(std::max<std::size_t>(boxes_.size(), state.records.end()));
+  drawables_.resize(boxes_.size());
+  std::uint32_t record = state.records.first;
+  for (std::uint32_t instance = 0; instance < state.instances.count; ++instance) {
+    for (Drawable& drawable : pieces) {
+      drawable.instance = instance;
+      drawables_[record++] = drawable;
+    }
+  }
+  changeStructure();
+}
+
+void DrawableStore::releaseRecords(NodeState& state) {
+  for (std::uint32_t record = state.records.first; record < state.records.end(); ++record) {
+    releaseBatch(std::exchange(boxes_[record].batch, CullBox::vacant));
+  }
+  recordSpace_.free(std::exchange(state.records, {}));
+}
+
+void DrawableStore::poseNode(const Scene& scene, const NodeState& state, bool isNew) {
+  const Node& node = scene.node(state.id);
+  const dmat4& nodeWorld = scene.worldTransform(state.id);
+  std::uint32_t record = state.records.first;
+  for (std::uint32_t index = 0; index < state.instances.count; ++index) {
+    const std::uint32_t instance = state.instances.first + index;
+    const dmat4 world =
+        node.instances.empty() ? nodeWorld : nodeWorld * dmat4(node.instances[index]);
+    const InstanceRecord posed = recordOf(world, node.id);
+    if (isNew) {
+      instances_.edit(instance) = previousInstances_.edit(instance) = posed;
+    } else if (posed != instances_[instance]) {
+      instances_.edit(instance) = posed;
+      moved_.push_back(instance);
+    }
+    for (const std::uint32_t geometry : state.geometries) {
+      for (const Piece& piece : geometry_.pieces(geometry))
+        placeRecord(record++, piece, instance, world);
+    }
+  }
+}
+
+void DrawableStore::placeRecord(std::uint32_t record, const Piece& piece, std::uint32_t instance,
+                                const dmat4& world) {
+  CullBox& box = boxes_[record];
+  const Bounds bounds = piece.bounds.transformed(world);
+  box.center = bounds.center();
+  box.halfExtent = bounds.halfExtent();
+  const bool mirrored = glm::determinant(dmat3(world)) < 0;
+  if (box.batch != CullBox::vacant) {
+    if (batches_[box.batch].mirrored == mirrored) return;
+    releaseBatch(std::exchange(box.batch, CullBox::vacant));
+    changeStructure();
+  }
+
+  const std::uint32_t slot = MaterialStore::slotOf(drawables_[record].material);
+  const MaterialState& material = materials_.state(slot);
+  const std::uint64_t variant = material.variant->key;
+  const bool colored = (piece.flags & flag::color) != 0;
+  box.batch = batches_.acquire(
+      {variant, piece.page, piece.vertices.first, material.doubleSided, mirrored}, [&] {
+        const std::uint32_t bin = bins_.acquire({variant, piece.page, colored}, [&] {
+          return Bin{material.variant, piece.page,
+                     material.variant->defines.withIf(colored, "VERTEX_COLORS")};
+        });
+        return Batch{piece, bin, material.alphaMode, material.doubleSided, mirrored};
+      });
+  records_.edit(record) = {instance,
+                           slot,
+                           batches_[box.batch].bin,
+                           piece.flags | (mirrored ? flag::mirrored : 0),
+                           piece.words.first,
+                           piece.words.first + piece.indexCount,
+                           piece.vertices.first,
+                           piece.vertices.first};
+}
+
+void DrawableStore::releaseBatch(std::uint32_t index) {
+  batches_.release(index, [&](const Batch& batch) { bins_.release(batch.bin, [](const Bin&) {}); });
+}
+
+void DrawableStore::changeStructure() {
+  static std::atomic<std::uint64_t> last = 0;
+  structure_ = ++last;
+}
+
+void DrawableStore::flush() {
+  geometry_.flush();
+  instances_.flush();
+  previousInstances_.flush();
+  records_.flush();
+}
+
+void DrawableStore::bind(Commands& commands) const {
+  commands.bind("instances", instances_.buffer());
+  commands.bind("previousInstances", previousInstances_.buffer());
+  commands.bind("drawRecords", records_.buffer());
+}
+
+Range DrawableStore::recordsOf(NodeId node) const {
+  return node.index < nodes_.size() && nodes_[node.index].id == node ? nodes_[node.index].records
+                                                                     : Range();
+}
+
+}  // namespace weft::draw

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <array>
+#include <tuple>
+#include <weft/draw/gpu_scene.hpp>
+
+#include "geometry_store.hpp"
+#include "material_store.hpp"
+
+namespace weft::draw {
+
+// These two are as in weft/scene.wgsl.
+
+struct InstanceRecord {
+  std::array<vec4, 3> rows;  ///< With the translation's high part.
+  vec3 translationLow;
+  std::uint32_t id;
+
+  bool operator==(const InstanceRecord&) const = default;
+};
+
+struct DrawRecord {
+  std::uint32_t instance;
+  std::uint32_t material;
+  std::uint32_t bin;
+  std::uint32_t flags;
+  std::uint32_t firstIndex;
+  std::uint32_t firstAttribute;
+  std::uint32_t firstVertex;
+  std::uint32_t previousFirstVertex;
+};
+
+/// Drawables that one dispatch can shade.
+struct Bin {
+  std::shared_ptr<const MaterialVariant> variant;
+  std::uint32_t page = 0;
+  Defines defines;
+};
+
+/// Drawables that one instanced draw can rasterise.
+struct Batch {
+  Piece piece;
+  std::uint32_t bin = 0;
+  AlphaMode alphaMode = AlphaMode::Opaque;
+  bool doubleSided = false;
+  bool mirrored = false;
+
+  [[nodiscard]] bool isOpaque() const {
+    return alphaMode != AlphaMode::Blend && piece.topology == Topology::Triangles;
+  }
+};
+
+/// All that culling reads of a drawable.
+struct CullBox {
+  static constexpr std::uint32_t vacant = ~0U;
+
+  dvec3 center{0};
+  vec3 halfExtent{0};
+  std::uint32_t batch = vacant;
+};
+
+/// The instances and draw records of the scene's nodes. A record's index names its drawable.
+class DrawableStore {
+ public:
+  DrawableStore(const Device& device, const MaterialStore& materials);
+
+  /// Makes the current poses the previous ones.
+  void beginInstant();
+  /// `rebuild` is for a node whose mesh or materials have changed under it.
+  void updateNode(const Scene& scene, std::uint32_t index, bool rebuild);
+  void flush();
+  void bind(Commands& commands) const;
+
+  [[nodiscard]] Range recordsOf(NodeId node) const;
+  [[nodiscard]] std::span<const CullBox> boxes() const {
+    return std::span(boxes_).first(recordSpace_.end());
+  }
+  [[nodiscard]] const Drawable& drawable(std::uint32_t record) const {
+    return drawables_.at(record);
+  }
+  [[nodiscard]] const Batch& batch(std::uint32_t index) const { return batches_[index]; }
+  [[nodiscard]] std::uint32_t batchLimit() const { return batches_.size(); }
+  [[nodiscard]] const Bin& bin(std::uint32_t index) const { return bins_[index]; }
+  [[nodiscard]] std::uint32_t binLimit() const { return bins_.size(); }
+  [[nodiscard]] const GeometryStore& geometry() const { return geometry_; }
+  [[nodiscard]] bool hasMotion() const { return !moved_.empty(); }
+  /// Changes whenever a record comes, goes or changes its batch. No other store has its values.
+  [[nodiscard]] std::uint64_t structure() const { return structure_; }
+
+ private:
+  struct NodeState {
+    NodeId id;
+    MeshId mesh;
+    Range instances;
+    Range records;
+    std::vector<std::uint32_t> geometries;  ///< For each primitive.
+  };
+
+  void rebuildNode(const Scene& scene, NodeId id, NodeState& state);
+  void releaseRecords(NodeState& state);
+  void poseNode(const Scene& scene, const NodeState& state, bool isNew);
+  void placeRecord(std::uint32_t record, const Piece& piece, std::uint32_t instance,
+                   const dmat4& world);
+  void releaseBatch(std::uint32_t index);
+  void changeStructure();
+
+  const MaterialStore& materials_;
+  GeometryStore geometry_;
+  std::vector<NodeState> nodes_;
+  RangeAllocator instanceSpace_;
+  RangeAllocator recordSpace_;
+  MirroredTable<InstanceRecord> instances_;
+  MirroredTable<InstanceRecord> previousInstances_;
+  MirroredTable<DrawRecord> records_;
+  std::vector<std::uint32_t> moved_;
+  std::vector<CullBox> boxes_;
+  std::vector<Drawable> drawables_;
+  SharedTable<std::tuple<std::uint64_t, std::uint32_t, bool>, Bin> bins_;
+  SharedTable<std::tuple<std::uint64_t, std::uint32_t, std::uint32_t, bool, bool>, Batch> batches_;
+  std::uint64_t structure_ = 0;
+};
+
+}  // namespace weft::draw

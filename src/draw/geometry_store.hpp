@@ -1,0 +1,86 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <weft/gpu/commands.hpp>
+#include <weft/scene/bounds.hpp>
+#include <weft/scene/geometry.hpp>
+
+#include "growing_buffer.hpp"
+#include "range_allocator.hpp"
+#include "shared_table.hpp"
+
+namespace weft::draw {
+
+/// A draw record's flags, as in weft/scene.wgsl. The first four say which attributes a vertex has.
+namespace flag {
+inline constexpr std::uint32_t uv0 = 1;
+inline constexpr std::uint32_t uv1 = 2;
+inline constexpr std::uint32_t color = 4;
+inline constexpr std::uint32_t tangent = 8;
+inline constexpr std::uint32_t generatedTangent = 16;
+inline constexpr std::uint32_t flat = 32;
+inline constexpr std::uint32_t unlit = 64;
+inline constexpr std::uint32_t mirrored = 128;
+inline constexpr std::uint32_t strideShift = 8;
+}  // namespace flag
+
+/// A geometry, or part of a very large one, in a page.
+struct Piece {
+  std::uint32_t page = 0;
+  Range vertices;
+  Range words;  ///< The indices, and then the attributes of each vertex.
+  std::uint32_t indexCount = 0;
+  std::uint32_t flags = 0;
+  Topology topology = Topology::Triangles;
+  Bounds bounds;
+};
+
+/// Two buffers that many geometries share. Positions and normals stand apart from the other
+/// attributes, so that depth passes fetch 16 bytes for a vertex.
+struct Page {
+  explicit Page(const Device& device);
+
+  RangeAllocator vertexSpace;
+  RangeAllocator wordSpace;
+  GrowingBuffer vertices;
+  GrowingBuffer words;
+
+  void bind(Commands& commands) const;
+};
+
+class GeometryStore {
+ public:
+  explicit GeometryStore(Device device) : device_(std::move(device)) {}
+
+  /// `tangentUvSet` asks for tangents, which are generated from that set if the geometry has none.
+  std::uint32_t acquire(const std::shared_ptr<const Geometry>& geometry,
+                        std::optional<std::uint32_t> tangentUvSet);
+  void release(std::uint32_t index);
+  void flush();
+
+  [[nodiscard]] std::span<const Piece> pieces(std::uint32_t index) const {
+    return stored_[index].pieces;
+  }
+  [[nodiscard]] const Page& page(std::uint32_t index) const { return pages_[index]; }
+  /// Enough to number the triangles of any piece.
+  [[nodiscard]] std::uint32_t triangleBits() const { return triangleBits_; }
+
+ private:
+  struct Stored {
+    std::shared_ptr<const Geometry> source;  ///< Held, so that its address stays its own.
+    std::vector<Piece> pieces;
+  };
+
+  std::vector<Piece> store(const Geometry& geometry, std::uint32_t flags);
+  Piece place(const Geometry& geometry, std::uint32_t flags,
+              std::span<const std::uint32_t> vertices, std::span<const std::uint32_t> indices);
+
+  Device device_;
+  std::deque<Page> pages_;
+  SharedTable<std::pair<const Geometry*, std::optional<std::uint32_t>>, Stored> stored_;
+  std::uint32_t triangleBits_ = 0;
+};
+
+}  // namespace weft::draw

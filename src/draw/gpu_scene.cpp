@@ -1,0 +1,154 @@
+#include <bit>
+#include <numeric>
+#include <set>
+#include <weft/draw/gpu_scene.hpp>
+
+#include "draw_shaders.hpp"
+#include "scene_tables.hpp"
+
+namespace weft {
+
+using draw::SceneTables;
+
+namespace {
+
+/// The entries that have changed since `revision`, each once. It moves the revision on.
+std::vector<std::uint32_t> takeChanges(const Scene::Table& table,
+                                       std::optional<std::uint64_t>& revision) {
+  const auto logged = revision ? table.log.since(*revision) : std::nullopt;
+  revision = table.log.revision();
+  std::vector<std::uint32_t> indices;
+  if (logged) {
+    indices.assign(logged->begin(), logged->end());
+    if (!std::ranges::is_sorted(indices)) std::ranges::sort(indices);
+    indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
+  } else {
+    indices.resize(table.size);
+    std::iota(indices.begin(), indices.end(), 0);
+  }
+  return indices;
+}
+
+/// Rebuilds the nodes that show a replaced mesh, or a material that must be batched anew.
+void rebuildUsers(const Scene& scene, std::set<std::uint32_t> meshes,
+                  const std::set<std::uint32_t>& materials, SceneTables& tables) {
+  for (std::uint32_t mesh = 0; !materials.empty() && mesh < scene.meshTable().size; ++mesh) {
+    for (const Primitive& primitive : scene.mesh({mesh}).primitives) {
+      if (materials.contains(primitive.material.index)) meshes.insert(mesh);
+    }
+  }
+  if (meshes.empty()) return;
+  for (const NodeId node : scene.nodes()) {
+    if (meshes.contains(scene.node(node).mesh.index))
+      tables.drawables.updateNode(scene, node.index, true);
+  }
+}
+
+}  // namespace
+
+GpuScene::GpuScene(const Device& device) : tables_(std::make_unique<SceneTables>(device)) {
+  publishShaders(shaders::draw);
+}
+
+GpuScene::~GpuScene() = default;
+
+void GpuScene::update(const Scene& scene, bool advance) {
+  const bool isNew = tables_->identity != scene.identity();
+  if (isNew) {
+    const std::uint64_t instant = tables_->instant;
+    tables_ = std::make_unique<SceneTables>(Device(tables_->device));
+    tables_->instant = instant;
+    tables_->materials.updateMaterial(scene, {});
+  }
+  SceneTables& tables = *tables_;
+  const auto images = takeChanges(scene.imageTable(), tables.revisions[0]);
+  const auto materials = takeChanges(scene.materialTable(), tables.revisions[1]);
+  const auto meshes = takeChanges(scene.meshTable(), tables.revisions[2]);
+  const auto nodes = takeChanges(scene.nodeTable(), tables.revisions[3]);
+  const bool changed = images.size() + materials.size() + meshes.size() + nodes.size() > 0;
+  if (!isNew && !changed && !advance) return;
+
+  // If anything below throws, the next update starts from nothing.
+  tables.identity = 0;
+  ++tables.instant;
+  tables.drawables.beginInstant();
+  if (changed) tables.bounds.reset();
+  for (const std::uint32_t image : images) tables.materials.updateImage(scene, image);
+  std::set<std::uint32_t> rebatched;
+  for (const std::uint32_t material : materials) {
+    if (tables.materials.updateMaterial(scene, {material})) rebatched.insert(material);
+  }
+  const auto added = std::ranges::lower_bound(meshes, tables.meshCount);
+  tables.meshCount = scene.meshTable().size;
+  rebuildUsers(scene, {meshes.begin(), added}, rebatched, tables);
+  for (const std::uint32_t node : nodes) {
+    tables.drawables.updateNode(scene, node, false);
+    tables.lights.updateNode(scene, node);
+  }
+  tables.materials.flush();
+  tables.drawables.flush();
+  tables.lights.arrange();
+  tables.identity = scene.identity();
+}
+
+std::uint64_t GpuScene::instant() const {
+  return tables_->instant;
+}
+
+bool GpuScene::hasMotion() const {
+  return tables_->drawables.hasMotion();
+}
+
+void GpuScene::bind(Commands& commands, const Camera& camera) {
+  commands.bind("materials", tables_->materials.buffer());
+  tables_->drawables.bind(commands);
+  tables_->lights.bind(commands, camera);
+}
+
+std::span<const PlacedLight> GpuScene::lights() const {
+  return tables_->lights.lights();
+}
+
+std::uint32_t GpuScene::directionalLightCount() const {
+  return tables_->lights.directionalCount();
+}
+
+const Bounds& GpuScene::lightBounds() const {
+  return tables_->lights.bounds();
+}
+
+const Bounds& GpuScene::bounds() const {
+  if (tables_->bounds) return *tables_->bounds;
+  Bounds& all = tables_->bounds.emplace();
+  for (const draw::CullBox& box : tables_->drawables.boxes()) {
+    const dvec3 half(box.halfExtent);
+    if (box.batch != draw::CullBox::vacant) all.add({box.center - half, box.center + half});
+  }
+  return all;
+}
+
+float GpuScene::peakRadiance() const {
+  // Room for a highlight, or for a surface near a lamp.
+  constexpr float gain = 16;
+  return std::max(tables_->materials.peakEmission(), gain * tables_->lights.peakIntensity());
+}
+
+std::span<const Texture> GpuScene::liveTextures() const {
+  return tables_->materials.liveTextures();
+}
+
+std::uint32_t GpuScene::triangleBits() const {
+  return tables_->drawables.geometry().triangleBits();
+}
+
+Format GpuScene::visibilityFormat() const {
+  const auto recordBits =
+      static_cast<std::uint32_t>(std::bit_width(tables_->drawables.boxes().size()));
+  return recordBits + triangleBits() <= 32 ? Format::R32Uint : Format::RG32Uint;
+}
+
+const Drawable& GpuScene::drawable(std::uint32_t record) const {
+  return tables_->drawables.drawable(record);
+}
+
+}  // namespace weft

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <weft/gpu/commands.hpp>
+#include <weft/scene/scene.hpp>
+
+#include "growing_buffer.hpp"
+#include "material_variant.hpp"
+
+namespace weft::draw {
+
+/// What decides how a material's drawables are batched.
+struct MaterialState {
+  std::shared_ptr<const MaterialVariant> variant;
+  AlphaMode alphaMode = AlphaMode::Opaque;
+  bool doubleSided = false;
+  std::optional<std::uint32_t> tangentUvSet;
+  float peakEmission = 0;
+
+  static MaterialState of(const Material& material);
+};
+
+/// The scene's materials and their textures. Slot 0 holds the default material.
+class MaterialStore {
+ public:
+  explicit MaterialStore(const Device& device);
+
+  static std::uint32_t slotOf(MaterialId id) { return id ? id.index + 1 : 0; }
+
+  void updateImage(const Scene& scene, std::uint32_t index);
+  /// True if the drawables that use it must be batched anew.
+  bool updateMaterial(const Scene& scene, MaterialId id);
+  void flush();
+
+  [[nodiscard]] const MaterialState& state(std::uint32_t slot) const { return states_[slot]; }
+  [[nodiscard]] const Buffer& buffer() const { return records_.buffer(); }
+  [[nodiscard]] std::span<const Texture> liveTextures() const { return liveTextures_; }
+  [[nodiscard]] float peakEmission() const { return peakEmission_; }
+
+  void bind(Commands& commands, const MaterialVariant& variant) const;
+
+ private:
+  void upload(const ImageSource& source, bool srgb, Texture& texture);
+
+  Device device_;
+  std::vector<MaterialState> states_;
+  MirroredTable<MaterialRecord> records_;
+  std::map<ImageUse, Texture> textures_;
+  std::vector<Texture> liveTextures_;
+  float peakEmission_ = 0;
+  bool peakIsStale_ = false;
+};
+
+}  // namespace weft::draw

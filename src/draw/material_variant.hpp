@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <iterator>
+#include <optional>
+#include <vector>
+#include <weft/gpu/shader.hpp>
+#include <weft/scene/material.hpp>
+
+namespace weft::draw {
+
+/// A material's numbers, as in weft/material.wgsl.
+struct MaterialRecord {
+  struct MapTransform {
+    vec4 matrix;  ///< 2x2, by columns.
+    vec2 offset;
+    vec2 unused;
+  };
+
+  vec4 baseColor;
+  vec3 emissive;
+  float alphaCutoff;
+  vec3 dielectricReflectance;
+  float specular;
+  float metallic;
+  float roughness;
+  float normalScale;
+  float occlusionStrength;
+  std::array<MapTransform, std::size(materialMaps)> maps;
+
+  static MaterialRecord of(const Material& material);
+};
+
+/// An image, and whether it is decoded from sRGB.
+using ImageUse = std::pair<std::uint32_t, bool>;
+
+/// All of a material but its numbers: the shader code and the bindings that it needs. Materials
+/// with equal keys are shaded together.
+struct MaterialVariant {
+  Defines defines;
+  std::vector<ImageUse> textures;  ///< For `materialTexture0` and on.
+  std::vector<Sampler> samplers;   ///< For `materialSampler0` and on.
+  std::uint64_t key = 0;
+
+  /// A map that the material lacks costs its shader nothing.
+  static MaterialVariant of(const Material& material);
+};
+
+}  // namespace weft::draw

@@ -1,0 +1,175 @@
+#include <algorithm>
+#include <array>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+#include <numeric>
+#include <weft/core/error.hpp>
+#include <weft/draw/render_queue.hpp>
+#include <weft/draw/view_uniforms.hpp>
+
+#include "scene_tables.hpp"
+
+namespace weft {
+
+using draw::CullBox;
+
+namespace {
+
+/// Planes around what a camera sees, for positions relative to the camera.
+class Frustum {
+ public:
+  Frustum(const Camera& camera, double aspect) {
+    const dmat4 rows = glm::transpose(clipFromWorld(camera, aspect, camera.position()));
+    // Jitter moves the picture by under a pixel, which this covers down to small targets.
+    const dvec4 edge = rows[3] * 1.04;
+    planes_ = {edge + rows[0], edge - rows[0],    edge + rows[1],
+               edge - rows[1], rows[3] - rows[2], rows[2]};
+  }
+
+  [[nodiscard]] bool touches(vec3 center, vec3 halfExtent) const {
+    return std::ranges::all_of(planes_, [&](const vec4& plane) {
+      const vec3 normal(plane);
+      return glm::dot(normal, center) + glm::dot(glm::abs(normal), halfExtent) + plane.w >= 0;
+    });
+  }
+
+ private:
+  std::array<vec4, 6> planes_{};
+};
+
+/// Steps of an eighth of an octave, from a millimetre up.
+constexpr std::uint32_t depthSteps = 256;
+
+std::uint32_t depthStep(float depth) {
+  constexpr float nearest = 1e-3F;
+  const std::uint32_t above = std::bit_cast<std::uint32_t>(std::max(nearest, depth)) -
+                              std::bit_cast<std::uint32_t>(nearest);
+  return std::min(above >> 20U, depthSteps - 1);
+}
+
+}  // namespace
+
+void RenderQueue::add(NodeId node) {
+  add(Drawable{node, all, all});
+}
+
+void RenderQueue::add(const Drawable& drawable) {
+  added_.push_back(drawable);
+  camera_.reset();
+  sorted_.structure = 0;
+}
+
+void RenderQueue::clear() {
+  *this = {};
+}
+
+void RenderQueue::cull(const GpuScene& scene, const Camera& camera, double aspect,
+                       const DrawableFilter& filter) {
+  added_.clear();
+  camera_ = camera;
+  const Frustum frustum(camera, aspect);
+  const dvec3 eye = camera.position();
+  const vec3 forward = -camera.orientation()[2];
+  const std::span<const CullBox> boxes = scene.tables().drawables.boxes();
+  sorted_.candidates.clear();
+  for (std::uint32_t record = 0; record < boxes.size(); ++record) {
+    const CullBox& box = boxes[record];
+    const vec3 center = box.center - eye;
+    if (box.batch == CullBox::vacant || !frustum.touches(center, box.halfExtent)) continue;
+    if (filter && !filter(scene.drawable(record))) continue;
+    sorted_.candidates.push_back({record, box.batch, glm::dot(center, forward)});
+  }
+  sort(scene.tables());
+}
+
+void RenderQueue::refresh(const GpuScene& scene, const Camera& camera) const {
+  const draw::DrawableStore& drawables = scene.tables().drawables;
+  const bool current = sorted_.structure == drawables.structure();
+  if (camera_ && !current) {
+    throw Error(ErrorCode::StaleHandle, "the queue was culled before the scene changed",
+                {.remedy = "cull each frame, or fill a persistent queue with add()"});
+  }
+  // Only blended surfaces depend on their order.
+  if (camera_ || (current && sorted_.transparent.empty())) return;
+
+  const dvec3 forward = -camera.orientation()[2];
+  sorted_.candidates.clear();
+  for (const Drawable& wanted : added_) {
+    const draw::Range records = drawables.recordsOf(wanted.node);
+    for (std::uint32_t record = records.first; record < records.end(); ++record) {
+      const Drawable& found = drawables.drawable(record);
+      if (wanted.primitive != all &&
+          (found.primitive != wanted.primitive || found.instance != wanted.instance))
+        continue;
+      const CullBox& box = drawables.boxes()[record];
+      const double depth = glm::dot(box.center - camera.position(), forward);
+      sorted_.candidates.push_back({record, box.batch, static_cast<float>(depth)});
+    }
+  }
+  sort(scene.tables());
+}
+
+void RenderQueue::sort(const draw::SceneTables& tables) const {
+  const draw::DrawableStore& drawables = tables.drawables;
+  std::vector<Candidate>& candidates = sorted_.candidates;
+  std::vector<Candidate>& transparent = sorted_.byDepth;
+  transparent.clear();
+  std::erase_if(candidates, [&](const Candidate& candidate) {
+    if (drawables.batch(candidate.batch).isOpaque()) return false;
+    transparent.push_back(candidate);
+    return true;
+  });
+  std::ranges::sort(transparent, {}, [&](const Candidate& candidate) {
+    const bool blends = drawables.batch(candidate.batch).alphaMode == AlphaMode::Blend;
+    return std::tuple(blends, blends ? -candidate.depth : static_cast<float>(candidate.batch),
+                      candidate.record);
+  });
+
+  sorted_.records.resize(candidates.size());
+  sorted_.transparent.clear();
+  for (const Candidate& candidate : transparent) {
+    if (sorted_.transparent.empty() || sorted_.transparent.back().batch != candidate.batch) {
+      sorted_.transparent.push_back(
+          {candidate.batch, static_cast<std::uint32_t>(sorted_.records.size()), 0});
+    }
+    ++sorted_.transparent.back().count;
+    sorted_.records.push_back(candidate.record);
+  }
+  sortOpaque(tables, candidates);
+  sorted_.structure = drawables.structure();
+}
+
+// Two counting sorts: by depth, and then by batch, with batches in the order of their nearest.
+void RenderQueue::sortOpaque(const draw::SceneTables& tables,
+                             std::span<const Candidate> candidates) const {
+  std::array<std::uint32_t, depthSteps> starts{};
+  for (const Candidate& candidate : candidates) ++starts.at(depthStep(candidate.depth));
+  std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+  sorted_.byDepth.resize(candidates.size());
+  for (const Candidate& candidate : candidates)
+    sorted_.byDepth[starts.at(depthStep(candidate.depth))++] = candidate;
+
+  std::vector<Draw>& draws = sorted_.opaque;
+  draws.clear();
+  sorted_.drawOfBatch.assign(tables.drawables.batchLimit(), all);
+  for (const Candidate& candidate : sorted_.byDepth) {
+    std::uint32_t& draw = sorted_.drawOfBatch[candidate.batch];
+    if (draw == all) {
+      draw = static_cast<std::uint32_t>(draws.size());
+      draws.push_back({candidate.batch});
+    }
+    ++draws[draw].count;
+  }
+  std::uint32_t next = 0;
+  for (Draw& draw : draws) {
+    draw.first = next;
+    next += std::exchange(draw.count, 0);
+  }
+  for (const Candidate& candidate : sorted_.byDepth) {
+    Draw& draw = draws[sorted_.drawOfBatch[candidate.batch]];
+    sorted_.records[draw.first + draw.count++] = candidate.record;
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,163 @@
+#include <weft/core/error.hpp>
+#include <weft/draw/scene_renderer.hpp>
+
+#include "draw_shaders.hpp"
+#include "scene_tables.hpp"
+
+namespace weft {
+
+using namespace draw;
+using Phase = SceneRenderer::Phase;
+
+namespace {
+
+/// Issues a queue's draws, and changes only the state that differs between them.
+class BatchDrawer {
+ public:
+  BatchDrawer(const SceneTables& tables, Commands& commands, Shader shader, Phase phase,
+              const DrawOptions& options)
+      : tables_(tables),
+        commands_(commands),
+        shader_(std::move(shader)),
+        phase_(phase),
+        options_(options) {
+    if (options.material) {
+      override_ = MaterialState::of(*options.material);
+      commands.setUniform("overrideMaterial", MaterialRecord::of(*options.material));
+    }
+  }
+
+  void draw(const RenderQueue::Draw& draw) {
+    const Batch& batch = tables_.drawables.batch(draw.batch);
+    const AlphaMode alphaMode = override_ ? override_->alphaMode : batch.alphaMode;
+    const bool doubleSided = override_ ? override_->doubleSided : batch.doubleSided;
+    const Piece& piece = batch.piece;
+    Commands::IndexedDraw indexed{piece.indexCount, draw.count, piece.words.first,
+                                  static_cast<std::int32_t>(piece.vertices.first), draw.first};
+    if (!doubleSided || alphaMode != AlphaMode::Blend || piece.topology != Topology::Triangles) {
+      prepare(batch, alphaMode, doubleSided ? Cull::None : Cull::Back);
+      commands_.drawIndexed(indexed);
+      return;
+    }
+    // Blending needs the far side first, which is exact for convex shapes.
+    for (indexed.instances = 1; indexed.firstInstance < draw.first + draw.count;
+         ++indexed.firstInstance) {
+      for (const Cull cull : {Cull::Front, Cull::Back}) {
+        prepare(batch, alphaMode, cull);
+        commands_.drawIndexed(indexed);
+      }
+    }
+  }
+
+ private:
+  static constexpr std::uint32_t none = ~0U;
+
+  void prepare(const Batch& batch, AlphaMode alphaMode, Cull cull) {
+    if (std::exchange(page_, batch.piece.page) != page_) {
+      const Page& page = tables_.drawables.geometry().page(page_);
+      page.bind(commands_);
+      commands_.setVertexBuffer(0, page.vertices.buffer());
+      commands_.setIndexBuffer(page.words.buffer());
+    }
+    const bool needsMaterial = phase_ != Phase::Coverage || alphaMode == AlphaMode::Mask;
+    const std::tuple key(needsMaterial ? batch.bin : none, cull, batch.mirrored,
+                         batch.piece.topology);
+    if (std::exchange(key_, key) == key) return;
+
+    Shader shader = shader_;
+    if (needsMaterial) {
+      const Bin& bin = tables_.drawables.bin(batch.bin);
+      const MaterialVariant& variant = override_ ? *override_->variant : *bin.variant;
+      tables_.materials.bind(commands_, variant);
+      shader = shader.define(override_ ? variant.defines : bin.defines);
+    }
+    commands_.setProgram(shader, stateFor(batch, alphaMode == AlphaMode::Blend, cull));
+  }
+
+  [[nodiscard]] RenderState stateFor(const Batch& batch, bool blends, Cull cull) const {
+    constexpr std::array modes{DrawMode::Triangles, DrawMode::Lines, DrawMode::Points};
+    blends = blends && phase_ != Phase::Coverage;
+    return {.mode = modes.at(static_cast<std::size_t>(batch.piece.topology)),
+            .cull = cull,
+            .frontIsClockwise = batch.mirrored,
+            .depthTest = options_.depthTest.value_or(DepthTest::NearerOrEqual),
+            .depthWrite = options_.depthWrite.value_or(!blends),
+            .depthClamp = options_.depthClamp,
+            .blend = options_.blend.value_or(blends ? Blend::premultiplied() : Blend()),
+            .streams = {{{16, false, {VertexFormat::Float32x3, VertexFormat::Uint32}},
+                         {4, true, {VertexFormat::Uint32}}}}};
+  }
+
+  const SceneTables& tables_;
+  Commands& commands_;
+  Shader shader_;
+  Phase phase_;
+  const DrawOptions& options_;
+  std::optional<MaterialState> override_;
+  std::uint32_t page_ = none;
+  std::optional<std::tuple<std::uint32_t, Cull, bool, Topology>> key_;
+};
+
+}  // namespace
+
+const RenderQueue& SceneRenderer::cull(const Camera& camera, const DrawableFilter& filter) {
+  RenderQueue& queue = createQueue();
+  queue.cull(context_.gpuScene, camera, commands_.targetSize().aspect(), filter);
+  return queue;
+}
+
+RenderQueue& SceneRenderer::createQueue() {
+  return queues_.emplace_back();
+}
+
+void SceneRenderer::renderScene(const RenderQueue& queue, const DrawOptions& options) {
+  renderOpaque(queue, options);
+  renderTransparent(queue, options);
+}
+
+void SceneRenderer::renderOpaque(const RenderQueue& queue, const DrawOptions& options) {
+  renderLit(queue, Phase::Opaque, options);
+}
+
+void SceneRenderer::renderTransparent(const RenderQueue& queue, const DrawOptions& options) {
+  renderLit(queue, Phase::Transparent, options);
+}
+
+void SceneRenderer::renderDepth(const RenderQueue& queue, const DrawOptions& options) {
+  static const Shader depth(shaders::draw, "weft/internal/draw_depth.wgsl");
+  render(queue, Phase::Coverage, depth.defineIf(commands_.colorTargets() > 0, "LINEAR_DEPTH"),
+         options);
+}
+
+void SceneRenderer::renderLit(const RenderQueue& queue, Phase phase, const DrawOptions& options) {
+  static const Shader lit(shaders::draw, "weft/internal/draw_lit.wgsl");
+  if (!commands_.isBound("environment") && !(options.material && options.material->unlit)) {
+    throw Error(
+        ErrorCode::UndeclaredAccess, "it draws lit surfaces, and has not declared the lighting",
+        {.resource = "environment", .remedy = "call readLighting(pass) when adding the pass"});
+  }
+  render(queue, phase, lit, options);
+}
+
+void SceneRenderer::render(const RenderQueue& queue, Phase phase, const Shader& shader,
+                           const DrawOptions& options) {
+  const Camera camera = options.camera.value_or(queue.camera().value_or(context_.camera));
+  queue.refresh(context_.gpuScene, camera);
+  const auto draws = phase == Phase::Transparent ? queue.transparent() : queue.opaque();
+  if (draws.empty()) return;
+
+  const Commands::Scope scope(commands_);
+  const Size size = commands_.targetSize();
+  if (camera != context_.camera || size != context_.renderSize) {
+    ViewUniforms view = context_.uniforms;
+    view.setCamera(camera, context_.camera.position(), size);
+    commands_.setUniform("view", view);
+    // They divide up the view's own frustum.
+    commands_.unbind("lightMasks");
+  }
+  commands_.setVertexData(1, std::as_bytes(queue.records()));
+  BatchDrawer drawer(context_.gpuScene.tables(), commands_, shader, phase, options);
+  for (const RenderQueue::Draw& draw : draws) drawer.draw(draw);
+}
+
+}  // namespace weft

@@ -1,0 +1,145 @@
+#include <fmt/core.h>
+
+#include <weft/draw/scene_renderer.hpp>
+#include <weft/draw/surface_pass.hpp>
+#include <weft/frame/pass_context.hpp>
+
+#include "draw_shaders.hpp"
+#include "scene_tables.hpp"
+
+namespace weft {
+namespace {
+
+/// As in weft/internal/tiles.wgsl.
+constexpr std::uint32_t tileSide = 16;
+
+struct TileGrid {
+  uvec2 count;
+  std::uint32_t bins;
+  std::uint32_t emptyBin;
+};
+
+std::vector<std::uint32_t> binsOf(const RenderQueue& queue, const draw::DrawableStore& drawables) {
+  std::vector<std::uint32_t> bins;
+  for (const RenderQueue::Draw& draw : queue.opaque())
+    bins.push_back(drawables.batch(draw.batch).bin);
+  std::ranges::sort(bins);
+  bins.erase(std::unique(bins.begin(), bins.end()), bins.end());
+  return bins;
+}
+
+bool runsInCompute(const VisibleSurfaces& surfaces) {
+  return surfaces.hasTriangles && !surfaces.queue->opaque().empty();
+}
+
+Defines declareOutputs(std::span<const SurfaceOutput> outputs, const Graph& graph) {
+  Defines defines;
+  std::string members;
+  std::string textures;
+  std::string stores;
+  for (std::size_t index = 0; index < outputs.size(); ++index) {
+    const std::string_view name = outputs[index].name;
+    defines = defines.with(fmt::format("OUTPUT_{}", name));
+    members += fmt::format("@location({}) {}: vec4f, ", index, name);
+    textures += fmt::format("var {}Output: texture_storage_2d<{}, write>; ", name,
+                            infoOf(graph.shapeOf(outputs[index].texture).format).name);
+    stores += fmt::format("textureStore({0}Output, pixel, outputs.{0}); ", name);
+  }
+  return defines.with("OUTPUT_MEMBERS", members)
+      .with("OUTPUT_TEXTURES", textures)
+      .with("OUTPUT_STORES", stores);
+}
+
+void dispatchBins(PassContext& gpu, const DrawContext& context, const VisibleSurfaces& surfaces,
+                  const Shader& shader) {
+  const draw::SceneTables& tables = context.gpuScene.tables();
+  for (const std::uint32_t index : binsOf(*surfaces.queue, tables.drawables)) {
+    const draw::Bin& bin = tables.drawables.bin(index);
+    tables.drawables.geometry().page(bin.page).bind(gpu);
+    tables.materials.bind(gpu, *bin.variant);
+    if (surfaces.tileLists) {
+      gpu.setUniform("shadedBin", index);
+      gpu.dispatchIndirect(shader.define(bin.defines), gpu.getBuffer(surfaces.tileDispatches),
+                           index * sizeof(uvec4));
+    } else {
+      gpu.dispatch(shader.define(bin.defines), context.renderSize);
+    }
+  }
+}
+
+}  // namespace
+
+void classifyTiles(Graph& graph, const DrawContext& context, VisibleSurfaces& surfaces) {
+  static const Shader classify(shaders::draw, "weft/internal/classify_tiles.wgsl");
+  const draw::DrawableStore& drawables = context.gpuScene.tables().drawables;
+  if (!runsInCompute(surfaces) || drawables.binLimit() == 1) return;
+
+  const Size size = context.renderSize;
+  // Some bin has to clear the tiles that show nothing.
+  const TileGrid grid{divideUp(uvec2(size.width, size.height), uvec2(tileSide)),
+                      drawables.binLimit(),
+                      drawables.batch(surfaces.queue->opaque().front().batch).bin};
+  const std::uint64_t tiles = std::uint64_t{grid.count.x} * grid.count.y;
+  const std::uint64_t bins = grid.bins;
+  BufferHandle marks =
+      graph.createBuffer({4 * (bins + tiles * divideUp(grid.bins, 32U)), "tile marks", true});
+  BufferHandle lists = graph.createBuffer(
+      {4 * (2 * bins + tiles * std::min(grid.bins, tileSide * tileSide)), "tile lists"});
+
+  graph.addPass("MarkTiles", [&](PassBuilder& pass) {
+    pass.setUniform("grid", grid);
+    pass.sample("visibility", surfaces.visibility);
+    marks = pass.store("marks", marks);
+    pass.setExecute([=](PassContext& gpu) {
+      gpu.dispatch(classify.entry("markTiles"), Size{grid.count.x, size.height});
+    });
+  });
+  graph.addPass("ListTiles", [&](PassBuilder& pass) {
+    pass.setUniform("grid", grid);
+    pass.load("marked", marks);
+    surfaces.tileLists = pass.store("lists", lists);
+    surfaces.tileDispatches =
+        pass.store("dispatches", pass.createBuffer({bins * sizeof(uvec4), "tile dispatches"}));
+    pass.setExecute([=](PassContext& gpu) {
+      gpu.dispatchGroups(classify.entry("placeLists"), {1, 1, 1});
+      gpu.dispatch(classify.entry("fillLists"), Size{grid.count.x, grid.count.y});
+    });
+  });
+}
+
+void shadeSurfaces(PassBuilder& pass, const DrawContext& context, const VisibleSurfaces& surfaces,
+                   const Shader& shader, std::span<SurfaceOutput> outputs) {
+  readLiveTextures(pass, context);
+  const Shader variant = shader.define(declareOutputs(outputs, pass.graph()));
+  if (!runsInCompute(surfaces)) {
+    for (SurfaceOutput& output : outputs)
+      output.texture = pass.attach({.texture = output.texture, .clear = vec4(0)});
+    pass.testDepth(surfaces.depth);
+    pass.setExecute([&context, surfaces, variant](PassContext& gpu) {
+      SceneRenderer(context, gpu)
+          .render(*surfaces.queue, SceneRenderer::Phase::Opaque, variant,
+                  {.depthTest = DepthTest::Equal});
+    });
+    return;
+  }
+  for (SurfaceOutput& output : outputs) {
+    output.texture =
+        pass.store(fmt::format("{}Output", output.name), output.texture, {.discard = true});
+  }
+  pass.sample("visibility", surfaces.visibility);
+  if (surfaces.tileLists) {
+    pass.load("tileLists", surfaces.tileLists);
+    pass.read(surfaces.tileDispatches, Usage::Indirect);
+  }
+  pass.setExecute([&context, surfaces, variant](PassContext& gpu) {
+    dispatchBins(gpu, context, surfaces, variant.define("FROM_VISIBILITY"));
+  });
+}
+
+void readLiveTextures(PassBuilder& pass, const DrawContext& context) {
+  for (const Texture& texture : context.gpuScene.liveTextures()) {
+    pass.read(pass.graph().importTexture("material texture", texture));
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,164 @@
+#include <algorithm>
+#include <weft/frame/executor.hpp>
+
+namespace weft {
+
+using namespace declared;
+
+namespace {
+
+ErrorContext placeOf(const Pass& pass) {
+  return {.module = std::string(pass.module), .pass = std::string(pass.name)};
+}
+
+/// Names the pass that first uses the resource that could not be made.
+Error blame(const Error& error, const Frame& frame, const Plan& plan) {
+  for (std::size_t index = 0; index < frame.resources.size(); ++index) {
+    const std::uint32_t first = plan.resources[index].first;
+    if (first != none && frame.resources[index].name == error.context().resource) {
+      return error.within(placeOf(frame.passes[plan.order[first]]));
+    }
+  }
+  return error;
+}
+
+}  // namespace
+
+void Executor::run(const Graph& graph, const RunOptions& options) {
+  Encoder encoder(pool_->device());
+  run(graph, encoder, options);
+}
+
+void Executor::run(const Graph& graph, Encoder& encoder, const RunOptions& options) {
+  prepare(graph.declarations(), options.compile);
+  const std::vector<std::uint32_t>& order = plans_.plan().order;
+  for (std::uint32_t position = 0; position < order.size(); ++position) {
+    if (options.timing == Timing::Passes || (options.timing == Timing::Frame && position == 0)) {
+      encoder.timestamp();
+    }
+    try {
+      record(graph, position, encoder);
+    } catch (const Error& error) {
+      throw error.within(placeOf(graph.declarations().passes[order[position]]));
+    }
+  }
+  Readback timestamps;
+  if (options.timing != Timing::None) {
+    encoder.timestamp();
+    timestamps = encoder.readTimestamps();
+  }
+  encoder.submit();
+
+  if (timestamps) {
+    constexpr std::size_t mostPending = 8;
+    times(pendingTimes_.size() >= mostPending);
+    pendingTimes_.push_back(
+        {timestamps, options.timing == Timing::Passes ? report_ : nullptr, runs_});
+  }
+  ++runs_;
+}
+
+void Executor::prepare(const Frame& frame, const CompileOptions& options) {
+  if (plans_.update(frame, options)) {
+    report_ = std::make_shared<GraphReport>(describe(frame, plans_.plan()));
+    leased_ = false;
+  }
+  const Plan& plan = plans_.plan();
+  if (!leased_) {
+    std::vector<std::string_view> labels(plan.slots.size());
+    for (std::size_t index = frame.resources.size(); index-- > 0;) {
+      const std::uint32_t slot = plan.resources[index].slot;
+      if (slot != none) labels[slot] = frame.resources[index].name;
+    }
+    try {
+      pool_->renew(lease_, plan.slots, labels);
+    } catch (const Error& error) {
+      throw blame(error, frame, plan);
+    }
+    leased_ = true;
+  }
+
+  backings_.assign(frame.resources.size(), {});
+  for (std::size_t index = 0; index < frame.resources.size(); ++index) {
+    const Resource& resource = frame.resources[index];
+    const std::uint32_t slot = plan.resources[index].slot;
+    PassContext::Backing& backing = backings_[index];
+    if (resource.kind == Kind::Texture) {
+      backing.texture =
+          slot != none ? &lease_[slot]->texture : static_cast<const Texture*>(resource.object);
+    } else if (resource.kind == Kind::Buffer) {
+      backing.buffer =
+          slot != none ? &lease_[slot]->buffer : static_cast<const Buffer*>(resource.object);
+      if (slot != none && !resource.upload.empty()) backing.buffer->write(resource.upload);
+    }
+  }
+}
+
+void Executor::record(const Graph& graph, std::uint32_t position, Encoder& encoder) {
+  const Frame& frame = graph.declarations();
+  const Pass& pass = frame.passes[plans_.plan().order[position]];
+  for (const Access& access : pass.accesses.of(frame.accesses)) {
+    const std::uint32_t index = frame.resourceIndex(access);
+    if (frame.resources[index].zeroed && plans_.plan().resources[index].first == position) {
+      encoder.clear(*backings_[index].buffer);
+    }
+  }
+
+  const Commands::Scope passScope(encoder);
+  PassContext context(encoder, graph, pass, backings_);
+  context.bindDeclared();
+  framebuffersBegun_.assign(pass.framebuffers, false);
+  for (const Step& step : pass.steps.of(frame.steps)) {
+    const Commands::Scope stepScope(encoder);
+    if (pass.framebuffers > 0) beginRender(frame, pass, step.framebuffer, encoder);
+    step.call(step.callback, context);
+    if (pass.framebuffers > 0) encoder.endRender();
+  }
+  // Attachments that nothing drew to were still promised their clear values.
+  for (std::uint32_t framebuffer = 0; framebuffer < pass.framebuffers; ++framebuffer) {
+    if (framebuffersBegun_[framebuffer]) continue;
+    beginRender(frame, pass, framebuffer, encoder);
+    encoder.endRender();
+  }
+}
+
+void Executor::beginRender(const Frame& frame, const Pass& pass, std::uint32_t framebuffer,
+                           Encoder& encoder) {
+  const bool resumed = framebuffersBegun_[framebuffer];
+  const bool single = pass.steps.count <= 1 && pass.framebuffers == 1;
+  framebuffersBegun_[framebuffer] = true;
+  std::array<RenderAttachment, Framebuffer::maxColors + 1> attachments;
+  std::size_t count = 0;
+  for (const Access& access : pass.accesses.of(frame.accesses)) {
+    if (access.framebuffer != framebuffer) continue;
+    const bool readOnly = access.written == none;
+    attachments.at(count++) = {.texture = *backings_[frame.resourceIndex(access)].texture,
+                               .mip = access.range.firstMip,
+                               .layer = access.range.firstLayer,
+                               .load = access.loads || resumed,
+                               .store = readOnly || !single || plans_.plan().wanted[access.written],
+                               .readOnly = readOnly,
+                               .clearValue = access.clearValue};
+  }
+  encoder.beginRender(std::span(attachments).first(count), pass.name);
+}
+
+const std::optional<GpuTimes>& Executor::times(bool wait) {
+  std::optional<PendingTimes> newest;
+  for (; !pendingTimes_.empty() && (wait || pendingTimes_.front().timestamps.ready());
+       pendingTimes_.pop_front()) {
+    newest = std::move(pendingTimes_.front());
+  }
+  if (!newest) return times_;
+
+  const std::vector<double> stamps = millisecondsOf(newest->timestamps, pool_->device());
+  GpuTimes times{newest->run, stamps.back()};
+  for (std::size_t index = 0; newest->passes && index + 1 < stamps.size(); ++index) {
+    const GraphReport::Pass& pass = newest->passes->passes[index];
+    times.passes.push_back(
+        {pass.name, pass.module, std::max(stamps[index + 1] - stamps[index], 0.0)});
+  }
+  return times_ = std::move(times);
+}
+
+}  // namespace weft

@@ -1,0 +1,24 @@
+#include <weft/frame/pass_context.hpp>
+#include <weft/frame/pixel_pass.hpp>
+
+namespace weft {
+
+TextureHandle shadePixels(PassBuilder& pass, const Device& device, const Shader& shader,
+                          TextureHandle target) {
+  const declared::Resource& resource = pass.graph().resource(target);
+  const bool storable = resource.lifetime == declared::Lifetime::Transient
+                            ? device.supports(resource.shape.format, Usage::Storage)
+                            : includes(resource.allowed, Usage::Storage);
+  if (storable) {
+    pass.setExecute(
+        [shader, target](PassContext& gpu) { gpu.dispatch(shader, gpu.sizeOf(target)); });
+    return pass.store("pixelTarget", target, {.discard = true});
+  }
+  pass.setExecute([shader](PassContext& gpu) {
+    gpu.setProgram(shader);
+    gpu.draw(3);
+  });
+  return pass.attach({.texture = target, .discard = true});
+}
+
+}  // namespace weft

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <weft/pipeline/module_context.hpp>
+
+namespace weft {
+
+/// Whether a signal that is asked for must know which drawable each pixel shows.
+bool signalsNeedRecords(const ModuleContext& context);
+
+/// Makes and publishes the signals that are asked for, in at most two passes.
+void addSignals(ModuleContext& context, const VisibleSurfaces& surfaces);
+
+}  // namespace weft

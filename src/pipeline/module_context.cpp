@@ -1,0 +1,78 @@
+#include <algorithm>
+#include <weft/frame/pixel_pass.hpp>
+#include <weft/pipeline/module_context.hpp>
+
+namespace weft {
+namespace {
+
+/// As in weft/environment.wgsl.
+struct EnvironmentUniforms {
+  vec3 radiance;
+  float roughestMip;
+};
+
+}  // namespace
+
+void OrderingChain::join(PassBuilder& pass) {
+  last_ = last_ ? pass.write(last_) : pass.createToken("ordering");
+  pass.sideEffect();
+}
+
+bool ModuleContext::isRequired(Name key) const {
+  return std::ranges::count(assembly.required, key) != 0;
+}
+
+TextureHandle ModuleContext::read(PassBuilder& pass, const Key<TextureHandle>& key) const {
+  const TextureHandle texture = blackboard.expect(key);
+  pass.sample(key, texture);
+  return texture;
+}
+
+TextureHandle ModuleContext::readIfPresent(PassBuilder& pass, const Key<TextureHandle>& key) const {
+  return blackboard.has(key) ? read(pass, key) : TextureHandle();
+}
+
+void ModuleContext::readLighting(PassBuilder& pass) const {
+  readLiveTextures(pass, draw);
+  if (const auto clusters = blackboard.get(FrameResources::lightClusters)) {
+    pass.load("lightMasks", clusters->masks);
+    pass.setUniform("lightClusters", clusters->uniforms);
+  }
+
+  const Environment& environment = draw.scene.environment;
+  EnvironmentUniforms uniforms{environment.image ? vec3(0) : environment.radiance, 0};
+  if (const auto light = blackboard.get(FrameResources::environmentLight)) {
+    pass.sample("environmentCube", light->cube);
+    uniforms = {light->scale, static_cast<float>(graph.shapeOf(light->cube).mips - 1)};
+  }
+  pass.setUniform("environment", uniforms);
+}
+
+std::vector<Read> lightingReads(std::vector<Read> others) {
+  for (const Name key : std::initializer_list<Name>{FrameResources::lightClusters,
+                                                    FrameResources::environmentLight}) {
+    others.push_back({.resource = key, .optional = true});
+  }
+  return others;
+}
+
+void ModuleContext::shadeSceneColor(PassBuilder& pass, const Shader& shader) const {
+  const std::optional<TextureHandle> before = blackboard.get(FrameResources::sceneColor);
+  const TextureHandle target = pass.createTexture(
+      {.format = draw.colorFormat, .size = before ? graph.sizeOf(*before) : Size()});
+  blackboard.set(FrameResources::sceneColor, shadePixels(pass, draw.device, shader, target));
+}
+
+TextureHandle ModuleContext::presentationTarget(PassBuilder& pass) const {
+  if (assembly.presentsLast) return backbuffer;
+  return pass.createTexture({.format = Format::RGBA16Float, .size = draw.outputSize});
+}
+
+void ModuleContext::present(PassBuilder& pass, const Shader& shader) const {
+  const TextureHandle target = presentationTarget(pass);
+  const bool encodes = infoOf(graph.shapeOf(target).format).kind == TexelKind::Srgb;
+  blackboard.set(FrameResources::presentedColor,
+                 shadePixels(pass, draw.device, shader.defineIf(encodes, "ALREADY_SRGB"), target));
+}
+
+}  // namespace weft

@@ -1,0 +1,133 @@
+#include <cmath>
+#include <weft/renderer/forward_plus.hpp>
+
+#include "view_state.hpp"
+
+namespace weft::renderer {
+namespace {
+
+/// Lets go of all that a frame held, however it ends.
+class FrameGuard {
+ public:
+  explicit FrameGuard(ViewState& state) : state_(state) {}
+  FrameGuard(const FrameGuard&) = delete;
+  FrameGuard& operator=(const FrameGuard&) = delete;
+  ~FrameGuard() {
+    state_.blackboard.clear();
+    state_.graph.reset({1, 1});
+    state_.assembler.finish();
+  }
+
+ private:
+  ViewState& state_;
+};
+
+Texture targetOf(const View& view, const ViewState& state, const Device& device) {
+  if (view.target || view.size.empty()) return view.target;
+  const bool fits =
+      state.ownTarget && state.ownTarget.shape() == TextureShape{view.size, view.format};
+  return fits ? state.ownTarget : Texture::renderTarget(device, view.size, view.format);
+}
+
+void setUniforms(DrawContext& draw, const FrameTime& time, Size previousSize,
+                 std::optional<vec2> jitter) {
+  ViewUniforms& uniforms = draw.uniforms;
+  const dvec3 origin = draw.camera.position();
+  uniforms.setCamera(draw.camera, origin, draw.renderSize, jitter.value_or(vec2(0)));
+  uniforms.previousClipFromWorld =
+      clipFromWorld(draw.previousCamera, previousSize.aspect(), origin);
+  uniforms.gradientScale = std::max(1 / std::sqrt(static_cast<float>(time.sampleCount)), 0.5F);
+  uniforms.time = static_cast<float>(time.time);
+  uniforms.deltaTime = static_cast<float>(time.deltaTime);
+  uniforms.frame = time.index;
+  uniforms.triangleBits = draw.gpuScene.triangleBits();
+}
+
+/// Makes the last `presentedColor` the graph's sink, with a copy if it is not the backbuffer.
+void addSink(ModuleContext& context, std::optional<TextureHandle> presented) {
+  static const Shader copy = Shader::fromText(R"(
+    #include "weft/pixel_pass.wgsl"
+    var picture: texture_2d<f32>;
+    var<uniform> scale: vec2f;
+    fn shadePixel(pixel: vec2u) -> vec4f {
+      return textureLoad(picture, vec2u((vec2f(pixel) + 0.5) * scale), 0);
+    })",
+                                              "present");
+  if (!presented) {
+    throw Error(ErrorCode::MissingWriter, "no enabled module publishes 'presentedColor'",
+                {.resource = "presentedColor",
+                 .remedy = "keep CompositeTail, or replace it with a module that does"});
+  }
+  Graph& graph = context.graph;
+  if (&graph.resource(*presented) != &graph.resource(context.backbuffer)) {
+    graph.addPass("Present", [&](PassBuilder& pass) {
+      const Size from = graph.sizeOf(*presented);
+      const Size to = context.draw.outputSize;
+      pass.sample("picture", *presented);
+      pass.setUniform("scale", vec2(from.width, from.height) / vec2(to.width, to.height));
+      context.present(pass, copy);
+    });
+  }
+  // Until the last sample, the graph culls whatever serves only the picture.
+  if (context.frame.isLastSample()) graph.markOutput(context.backbuffer);
+}
+
+}  // namespace
+
+bool drawView(Shared& shared, const Scene& scene, const View& view, ViewState& state,
+              FrameTime time) {
+  const Texture target = targetOf(view, state, shared.device);
+  if (!target) return false;
+  if (state.previous && state.previous->scene != scene.identity()) state.reset();
+  const Size size = target.size();
+  const ViewState::Previous current{view.camera, size, time.time, scene.identity(),
+                                    shared.scene.instant()};
+  const ViewState::Previous previous = state.previous.value_or(current);
+  time.deltaTime = time.time - previous.time;
+  time.index += state.nextIndex;
+  time.afterReset = !state.previous;
+
+  DrawContext draw{shared.device, scene, shared.scene, view.camera, previous.camera, size, size};
+  draw.uniforms.preExposure = shared.preExposure;
+  setUniforms(draw, time, previous.size, std::nullopt);
+  state.queue.cull(shared.scene, view.camera, size.aspect());
+
+  const FrameGuard guard(state);
+  state.graph.reset(draw.renderSize);
+  state.history.begin(state.graph);
+  shared.history.begin(state.graph);
+  ModuleContext context{
+      .graph = state.graph,
+      .blackboard = state.blackboard,
+      .draw = draw,
+      .renderQueue = state.queue,
+      .settings = view.settings,
+      .frame = time,
+      .history = state.history,
+      .shared = shared.history,
+      .finalTarget = target,
+      .backbuffer = state.graph.importTexture("backbuffer", target).mip(0).layer(0),
+      .assembly = state.assembler.assembly()};
+  const RenderPipeline& pipeline = view.pipeline ? *view.pipeline : *defaultForwardPlusPipeline();
+  setUniforms(draw, time, previous.size, state.assembler.prepare(pipeline, context));
+  addSink(context, state.assembler.setup(context));
+
+  Encoder encoder(shared.device);
+  encoder.setUniform("view", draw.uniforms);
+  shared.scene.bind(encoder, view.camera);
+  state.executor.run(state.graph, encoder,
+                     {view.timing, {.aliasing = view.settings.get(aliasingSetting)}});
+
+  state.previous = current;
+  ++state.nextIndex;
+  state.ownTarget = view.target ? Texture() : target;
+  state.renderSize = draw.renderSize;
+  state.outputShape = target.shape();
+  state.history.commit();
+  state.history.releaseUnused();
+  shared.history.commit();
+  state.sharedBytes = shared.history.bytes();
+  return true;
+}
+
+}  // namespace weft::renderer
