@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <weft/scene/scene.hpp>
+
+namespace weft {
+
+struct GltfOptions {
+  /// The folder that the file may read buffers and images from. Empty stands for its own.
+  std::string assetRoot{};
+};
+
+/// The default scene of a `.gltf` or `.glb` file, lit by Environment::studio() unless it has lights.
+///
+/// The file need not be trusted; docs/files.md lists the extensions and limits. Throws
+/// FileUnreadable, FileMalformed, Unsupported or LimitExceeded.
+Scene loadGltf(const std::string& path, const GltfOptions& options = {});
+
+}  // namespace weft

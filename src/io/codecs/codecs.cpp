@@ -1,0 +1,55 @@
+#include "codecs/codecs.hpp"
+
+#include <fmt/core.h>
+
+namespace weft::io {
+namespace {
+
+constexpr std::uint32_t maxSide = 65535;
+constexpr std::uint64_t maxPixels = std::uint64_t{16384} * 16384;
+
+const Codec& codecOf(Bytes file) {
+  for (const Codec* codec : {&pngCodec, &jpegCodec, &webpCodec, &hdrCodec, &exrCodec}) {
+    if (file.starts_with(codec->signature)) return *codec;
+  }
+  if (file.empty()) throw Error(ErrorCode::FileMalformed, "the image is empty");
+  throw Error(ErrorCode::Unsupported, "not a PNG, JPEG, WebP, Radiance HDR or OpenEXR image");
+}
+
+Size checkedSize(const Codec& codec, Bytes file) {
+  const Size size = codec.measure(file);
+  if (size.empty()) throw Error(ErrorCode::FileMalformed, "the image is truncated or has no pixels");
+  if (size.width > maxSide || size.height > maxSide || size.area() > maxPixels) {
+    throw Error(ErrorCode::LimitExceeded,
+                fmt::format("a {}x{} image is past the limit of {} pixels, or {} on a side",
+                            size.width, size.height, maxPixels, maxSide),
+                {.remedy = "scale it down"});
+  }
+  return size;
+}
+
+}  // namespace
+
+std::uint64_t decodedBytes(Bytes file) {
+  const Codec& codec = codecOf(file);
+  return checkedSize(codec, file).area() * infoOf(codec.format).bytes;
+}
+
+Image decodeImage(Bytes file) {
+  const Codec& codec = codecOf(file);
+  Image image(checkedSize(codec, file), codec.format);
+  codec.decode(file, image);
+  return image;
+}
+
+void failDecoding(std::string_view kind, std::string_view reason) {
+  throw Error(ErrorCode::FileMalformed,
+              fmt::format("the {} image is damaged or truncated ({})", kind, reason));
+}
+
+void failEncoding(std::string_view kind, std::string_view reason) {
+  throw Error(ErrorCode::Unsupported, fmt::format("cannot encode it as {} ({})", kind, reason),
+              {.remedy = "choose another kind of file"});
+}
+
+}  // namespace weft::io

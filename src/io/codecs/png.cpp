@@ -1,0 +1,86 @@
+#include <libdeflate.h>
+#include <spng.h>
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+
+#include "codecs/codecs.hpp"
+
+namespace weft::io {
+namespace {
+
+constexpr std::string_view signature = "\x89PNG\r\n\x1A\n";
+
+void check(int status) {
+  if (status != 0) failDecoding("PNG", spng_strerror(status));
+}
+
+auto openPng(Bytes file) {
+  std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> png(spng_ctx_new(0), spng_ctx_free);
+  check(spng_set_png_buffer(png.get(), file.data(), file.size()));
+  check(spng_set_chunk_limits(png.get(), 1U << 26U, 1U << 27U));  // Metadata is compressed too.
+  return png;
+}
+
+Size measure(Bytes file) {
+  spng_ihdr header{};
+  check(spng_get_ihdr(openPng(file).get(), &header));
+  return {header.width, header.height};
+}
+
+void decode(Bytes file, Image& image) {
+  check(spng_decode_image(openPng(file).get(), image.bytes().data(), image.bytes().size(),
+                          SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
+}
+
+std::string bigEndian(std::size_t value) {
+  return {static_cast<char>(value >> 24U), static_cast<char>(value >> 16U),
+          static_cast<char>(value >> 8U), static_cast<char>(value)};
+}
+
+void appendChunk(std::string& file, std::string_view type, Bytes data) {
+  file += bigEndian(data.size());
+  const std::size_t start = file.size();
+  file.append(type).append(data);
+  file += bigEndian(libdeflate_crc32(0, &file[start], file.size() - start));
+}
+
+/// Each row as its difference from the one above: PNG's filter 2.
+std::string filteredRows(const Image& image) {
+  const std::size_t width = image.rowBytes();
+  std::string rows((width + 1) * image.size().height, '\2');
+  const std::string zeros(width, '\0');
+  const unsigned char* above = octets(zeros.data());
+  for (std::size_t y = 0; y < image.size().height; ++y) {
+    const unsigned char* row = octets(&image.bytes()[y * width]);
+    std::transform(row, row + width, above, octets(&rows[y * (width + 1) + 1]), std::minus());
+    above = row;
+  }
+  return rows;
+}
+
+/// Not through libspng, which is tied to zlib: compression is most of a batch render's time.
+std::string encode(const Image& image) {
+  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+  if (!compressor) throw std::bad_alloc();
+  const std::string rows = filteredRows(image);
+  std::string packed(libdeflate_zlib_compress_bound(compressor.get(), rows.size()), '\0');
+  packed.resize(libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), packed.data(),
+                                         packed.size()));
+
+  const std::string eightBitRgba{8, 6, 0, 0, 0};
+  std::string file(signature);
+  appendChunk(file, "IHDR",
+              bigEndian(image.size().width) + bigEndian(image.size().height) + eightBitRgba);
+  appendChunk(file, "IDAT", packed);
+  appendChunk(file, "IEND", "");
+  return file;
+}
+
+}  // namespace
+
+constinit const Codec pngCodec{signature, Format::RGBA8Unorm, measure, decode, encode};
+
+}  // namespace weft::io

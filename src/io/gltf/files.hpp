@@ -1,0 +1,35 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "input.hpp"
+
+namespace weft::gltf {
+
+/// What a document's URIs lead to: embedded data, or files below the asset root.
+class Files {
+ public:
+  Files(const std::string& documentPath, const std::string& assetRoot);
+
+  /// The bytes last as long as this object. A file is read once, whatever names lead to it.
+  io::Bytes read(std::string_view uri);
+
+  [[nodiscard]] std::uint64_t bytesRead() const { return bytesRead_; }
+
+ private:
+  [[nodiscard]] std::filesystem::path resolve(std::string_view uri) const;
+  io::Bytes keep(std::string bytes);
+
+  std::filesystem::path folder_;
+  std::filesystem::path root_;
+  std::deque<std::string> contents_;
+  std::map<std::filesystem::path, io::Bytes> files_;
+  std::uint64_t bytesRead_ = 0;
+};
+
+bool isDataUri(std::string_view uri);
+
+}  // namespace weft::gltf

@@ -1,0 +1,182 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <utility>
+
+#include "gltf/loader.hpp"
+
+namespace weft::gltf {
+namespace {
+
+constexpr std::size_t noNode = ~std::size_t{0};
+
+/// Exporters round quaternions, which would otherwise scale.
+glm::dquat rotationOf(const dvec4& xyzw) {
+  const double length = glm::length(xyzw);
+  const dvec4 unit = length > 0 ? xyzw / length : dvec4(0, 0, 0, 1);
+  return {unit.w, unit.x, unit.y, unit.z};
+}
+
+dmat4 transformOf(const Json& node) {
+  if (!node["matrix"]) {
+    return Transform{.translation = node["translation"].vector(dvec3(0)),
+                     .rotation = rotationOf(node["rotation"].vector(dvec4(0, 0, 0, 1))),
+                     .scale = node["scale"].vector(dvec3(1))};
+  }
+  dmat4 matrix;
+  int at = 0;
+  for (const double number : node["matrix"].numbers(16)) {
+    matrix[at / 4][at % 4] = number;
+    ++at;
+  }
+  return matrix;
+}
+
+Lens lensOf(const Json& camera) {
+  const std::string_view type = camera["type"].text();
+  const Json json = camera[type];
+  Lens lens;
+  if (type == "perspective") {
+    lens.yFov = json["yfov"].number();
+    lens.zFar = json["zfar"].number(lens.zFar);
+    lens.authoredAspect = json["aspectRatio"].number(0.0);
+  } else if (type == "orthographic") {
+    lens.projection = Projection::Orthographic;
+    lens.halfHeight = std::abs(json["ymag"].number());
+    lens.zFar = json["zfar"].number();
+    lens.authoredAspect = std::abs(json["xmag"].number()) / lens.halfHeight;
+  } else {
+    camera["type"].fail("must be perspective or orthographic");
+  }
+  lens.zNear = json["znear"].number();
+  return lens;
+}
+
+LightType lightTypeOf(const Json& type) {
+  if (type.text() == "directional") return LightType::Directional;
+  if (type.text() == "point") return LightType::Point;
+  if (type.text() == "spot") return LightType::Spot;
+  type.fail("must be directional, point or spot");
+}
+
+Light lightOf(const Json& json) {
+  return {.type = lightTypeOf(json["type"]),
+          .color = json["color"].vector(vec3(1)),
+          .intensity = json["intensity"].number(1.0F),
+          .range = json["range"].number(0.0F),
+          .innerConeAngle = json["spot"]["innerConeAngle"].number(0.0F),
+          .outerConeAngle = json["spot"]["outerConeAngle"].number(Light{}.outerConeAngle)};
+}
+
+std::vector<mat4> instancesOf(Loader& loader, const Json& attributes) {
+  const std::vector<std::string_view> names = attributes.keys();
+  if (names.empty()) return {};
+  const std::size_t count = loader.accessors[attributes[names.front()]].count;
+  loader.document.spend(count * sizeof(mat4), attributes);
+  const auto read = [&]<class T>(std::string_view name, T fallback) {
+    if (!attributes[name]) return std::vector<T>(count, fallback);
+    const Accessor& accessor = loader.accessors[attributes[name]];
+    if (accessor.count != count) attributes.fail("differ in their counts");
+    return loader.accessors.read<T>(accessor);
+  };
+  const std::vector<vec3> translations = read("TRANSLATION", vec3(0));
+  const std::vector<vec4> rotations = read("ROTATION", vec4(0, 0, 0, 1));
+  const std::vector<vec3> scales = read("SCALE", vec3(1));
+  std::vector<mat4> instances(count);
+  for (std::size_t at = 0; at < count; ++at) {
+    instances[at] = Transform{translations[at], rotationOf(rotations[at]), scales[at]}.matrix();
+  }
+  return instances;
+}
+
+void addNode(Loader& loader, std::size_t index, std::size_t parent) {
+  const Document& document = loader.document;
+  const Json json = document["nodes"].at(index);
+  Node node{.name = std::string(json["name"].text("")),
+            .parent = parent == noNode ? NodeId{} : loader.nodes[parent],
+            .transform = transformOf(json),
+            .id = static_cast<std::uint32_t>(index + 1)};
+  if (json["mesh"]) node.mesh = meshFor(loader, json["mesh"]);
+  if (const Json instancing = json.extension("EXT_mesh_gpu_instancing")) {
+    node.instances = instancesOf(loader, instancing["attributes"]);
+  }
+  if (json["camera"]) {
+    const Json camera = json["camera"].itemOf(document["cameras"]);
+    node.lens = lensOf(camera);
+    if (node.name.empty()) node.name = camera["name"].text("");
+  }
+  if (const Json light = json.extension("KHR_lights_punctual")["light"]) {
+    node.light = lightOf(light.itemOf(document["extensions"]["KHR_lights_punctual"]["lights"]));
+  }
+  try {
+    loader.nodes[index] = loader.scene.addNode(std::move(node));
+  } catch (const Error& error) {
+    json.fail(error);
+  }
+}
+
+std::vector<std::size_t> parentsOf(const Json& nodes) {
+  std::vector<std::size_t> parents(nodes.size(), noNode);
+  for (std::size_t index = 0; index < parents.size(); ++index) {
+    for (const Json& child : nodes.at(index)["children"].items()) {
+      std::size_t& parent = parents[child.indexInto(nodes)];
+      if (parent != noNode) child.fail(fmt::format("is already a child of nodes[{}]", parent));
+      parent = index;
+    }
+  }
+  return parents;
+}
+
+/// The nodes of the chosen scene, parents first.
+std::vector<std::size_t> shownNodes(const Document& document, std::span<const std::size_t> parents) {
+  const Json nodes = document["nodes"];
+  std::vector<std::size_t> order;
+  for (std::size_t index = 0; index < parents.size(); ++index) {
+    if (parents[index] == noNode) order.push_back(index);
+  }
+  // No node has two parents, so this ends, and whatever it misses hangs from a cycle.
+  for (std::size_t at = 0; at < order.size(); ++at) {
+    for (const Json& child : nodes.at(order[at])["children"].items()) order.push_back(child.whole());
+  }
+  if (order.size() != parents.size()) nodes.fail("form a cycle: one is its own ancestor");
+
+  const Json scenes = document["scenes"];
+  if (scenes.size() == 0) return order;
+  const Json scene = document["scene"] ? document["scene"].itemOf(scenes) : scenes.at(0);
+  std::vector<bool> shown(parents.size());
+  for (const Json& root : scene["nodes"].items()) shown[root.indexInto(nodes)] = true;
+  for (const std::size_t index : order) {
+    if (parents[index] != noNode && shown[parents[index]]) shown[index] = true;
+  }
+  std::erase_if(order, [&](std::size_t index) { return !shown[index]; });
+  return order;
+}
+
+}  // namespace
+
+void addNodes(Loader& loader) {
+  const Json nodes = loader.document["nodes"];
+  const std::vector<std::size_t> parents = parentsOf(nodes);
+
+  // A scene lists cameras as they were added, so they go first, in the order of the file's array.
+  std::vector<std::pair<std::uint64_t, std::size_t>> order;
+  for (const std::size_t index : shownNodes(loader.document, parents)) {
+    order.emplace_back(nodes.at(index)["camera"].whole(noNode), index);
+  }
+  std::ranges::sort(order);
+
+  loader.nodes.resize(parents.size());
+  std::vector<std::size_t> lineage;
+  for (const auto& [camera, index] : order) {
+    for (std::size_t at = index; at != noNode && !loader.nodes[at]; at = parents[at]) {
+      lineage.push_back(at);
+    }
+    for (; !lineage.empty(); lineage.pop_back()) {
+      addNode(loader, lineage.back(), parents[lineage.back()]);
+    }
+  }
+}
+
+}  // namespace weft::gltf

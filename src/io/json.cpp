@@ -1,0 +1,187 @@
+#include "json.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+namespace weft::io {
+namespace {
+
+constexpr int maxDepth = 128;
+constexpr double maxWhole = 0x1p40;
+
+/// Done ahead of the parser, which would spend some hundred bytes on each bracket.
+void checkDepth(std::string_view text) {
+  std::int64_t depth = 0;
+  bool quoted = false;
+  for (std::size_t offset = 0; offset < text.size(); ++offset) {
+    const char letter = text[offset];
+    if (letter == '\\') ++offset;
+    if (letter == '"') quoted = !quoted;
+    if (quoted) continue;
+    if (letter == ']' || letter == '}') --depth;
+    if ((letter == '[' || letter == '{') && ++depth > maxDepth) {
+      throw Error(ErrorCode::LimitExceeded, fmt::format("JSON nests more than {} deep", maxDepth),
+                  {.line = lineAt(text, offset)});
+    }
+  }
+}
+
+/// Hears where parsing stops, which the library's exception for a number too large leaves out.
+struct SyntaxErrorReporter : nlohmann::detail::json_sax_acceptor<nlohmann::json> {
+  std::string_view text;
+
+  [[nodiscard]] bool parse_error(std::size_t end, const std::string& /*token*/,
+                                 const std::exception& error) const {
+    // Drop the library's own prefix and position, and its echo of what may be binary data.
+    std::string_view cause = error.what();
+    cause = cause.substr(0, cause.find("; last read"));
+    const std::size_t dash = cause.find(" - ");
+    cause = cause.substr(dash != std::string_view::npos ? dash + 3 : cause.find("] ") + 2, 100);
+    throw Error(ErrorCode::FileMalformed, fmt::format("invalid JSON: {}", cause),
+                {.line = lineAt(text, end - 1)});
+  }
+};
+
+std::string joined(const std::string& path, std::string_view key) {
+  return path.empty() ? std::string(key) : fmt::format("{}.{}", path, key);
+}
+
+std::string pathTo(const nlohmann::json* target, const nlohmann::json* root) {
+  std::vector<std::pair<const nlohmann::json*, std::string>> pending{{root, ""}};
+  while (!pending.empty()) {
+    const auto [value, path] = std::move(pending.back());
+    pending.pop_back();
+    if (value == target) return path;
+    for (auto child = value->begin(); child != value->end(); ++child) {
+      if (!child->is_structured() && &*child != target) continue;
+      pending.emplace_back(&*child, value->is_array()
+                                        ? fmt::format("{}[{}]", path, child - value->begin())
+                                        : joined(path, child.key()));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Json Json::operator[](std::string_view key) const {
+  if (value_ == nullptr) return *this;
+  expect(value_->is_object(), "an object");
+  const auto found = value_->find(key);
+  Json member = *this;
+  member.value_ = found == value_->end() || found->is_null() ? nullptr : &*found;
+  member.parent_ = value_;
+  member.key_ = key;
+  return member;
+}
+
+std::vector<std::string_view> Json::keys() const {
+  expect(value_ != nullptr && value_->is_object(), "an object");
+  std::vector<std::string_view> keys;
+  for (auto member = value_->begin(); member != value_->end(); ++member) {
+    keys.emplace_back(member.key());
+  }
+  return keys;
+}
+
+std::size_t Json::size() const {
+  if (value_ == nullptr) return 0;
+  expect(value_->is_array(), "an array");
+  return value_->size();
+}
+
+Json Json::at(std::size_t index) const {
+  expect(index < size(), "a longer array");
+  Json item = *this;
+  item.value_ = &(*value_)[index];
+  return item;
+}
+
+std::vector<Json> Json::items() const {
+  std::vector<Json> items;
+  items.reserve(size());
+  for (std::size_t index = 0; index < size(); ++index) items.push_back(at(index));
+  return items;
+}
+
+std::size_t Json::indexInto(const Json& array) const {
+  const std::uint64_t index = whole();
+  if (index >= array.size()) {
+    fail(fmt::format("is {}, but the length of {} is {}", index, array.path(), array.size()));
+  }
+  return index;
+}
+
+double Json::number() const {
+  expect(value_ != nullptr && value_->is_number(), "a number");
+  const auto number = value_->get<double>();
+  expect(std::isfinite(static_cast<float>(number)), "a number that fits a 32-bit float");
+  return number;
+}
+
+std::uint64_t Json::whole() const {
+  const double value = number();
+  expect(value >= 0 && value <= maxWhole && value == std::floor(value),
+         "a whole number from 0 to 2^40");
+  return static_cast<std::uint64_t>(value);
+}
+
+std::string_view Json::text() const {
+  expect(value_ != nullptr && value_->is_string(), "a string");
+  return value_->get_ref<const std::string&>();
+}
+
+bool Json::flag() const {
+  if (value_ == nullptr) return false;
+  expect(value_->is_boolean(), "true or false");
+  return value_->get<bool>();
+}
+
+std::vector<double> Json::numbers(std::size_t count) const {
+  if (size() != count) fail(fmt::format("must have {} numbers, not {}", count, size()));
+  std::vector<double> numbers(count);
+  for (std::size_t index = 0; index < count; ++index) numbers[index] = at(index).number();
+  return numbers;
+}
+
+std::string Json::path() const {
+  return value_ != nullptr ? pathTo(value_, root_) : joined(pathTo(parent_, root_), key_);
+}
+
+void Json::fail(std::string_view problem, ErrorCode code) const {
+  throw Error(code, fmt::format("{} {}", path(), problem));
+}
+
+void Json::fail(const Error& inner) const {
+  const std::string& file = inner.context().file;
+  throw Error(inner.code(),
+              fmt::format("{}: {}{}{}", path(), file, file.empty() ? "" : ": ", inner.cause()),
+              {.remedy = inner.context().remedy});
+}
+
+void Json::expect(bool satisfied, std::string_view kind) const {
+  if (!satisfied) fail(value_ != nullptr ? fmt::format("must be {}", kind) : "is missing");
+}
+
+std::shared_ptr<const nlohmann::json> parseJsonObject(std::string_view text) {
+  checkDepth(text);
+  auto root = std::make_shared<nlohmann::json>(nlohmann::json::parse(text, nullptr, false));
+  if (root->is_discarded()) {
+    SyntaxErrorReporter reporter{{}, text};
+    nlohmann::json::sax_parse(text, &reporter);
+  }
+  if (!root->is_object()) {
+    throw Error(ErrorCode::FileMalformed, "expected a JSON object", {.line = 1});
+  }
+  return root;
+}
+
+std::uint32_t lineAt(std::string_view text, std::size_t offset) {
+  return 1 + static_cast<std::uint32_t>(std::ranges::count(text.substr(0, offset), '\n'));
+}
+
+}  // namespace weft::io
