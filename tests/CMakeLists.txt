@@ -12,7 +12,7 @@ function(weft_test name)
   # Test code compiles twice as fast like this, and its own speed matters little.
   target_compile_options(${name}_tests PRIVATE -Og)
   add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1;NODEVICE_SELECT=1" TIMEOUT 900)
 endfunction()
 
 weft_add_subfolders()

@@ -167,6 +167,8 @@ WGPUSampler BindGroupCache::samplerFor(const Sampler& sampler) {
   const bool linearMips = sampler.betweenMips == Filter::Linear;
   const bool allLinear =
       linearMips && sampler.magnify == Filter::Linear && sampler.minify == Filter::Linear;
+  // Lavapipe's anisotropic filter is fifty times slower, and wrong in compute shaders.
+  const bool anisotropic = allLinear && sampler.mips && !device_.adapter.info.software;
   const WGPUSamplerDescriptor descriptor{
       .addressModeU = toNative(sampler.wrapU),
       .addressModeV = toNative(sampler.wrapV),
@@ -178,8 +180,7 @@ WGPUSampler BindGroupCache::samplerFor(const Sampler& sampler) {
       // Clamping to 0 would make every sample a magnification.
       .lodMaxClamp = sampler.mips ? 32.0F : 0.25F,
       .compare = sampler.compare ? WGPUCompareFunction_GreaterEqual : WGPUCompareFunction_Undefined,
-      .maxAnisotropy =
-          std::clamp<std::uint16_t>(sampler.anisotropy, 1, allLinear && sampler.mips ? 16 : 1)};
+      .maxAnisotropy = std::clamp<std::uint16_t>(sampler.anisotropy, 1, anisotropic ? 16 : 1)};
   NativeSampler made;
   device_.require("creating a sampler",
                   [&] { made.reset(wgpuDeviceCreateSampler(device_.device.get(), &descriptor)); });

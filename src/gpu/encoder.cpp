@@ -170,14 +170,16 @@ void Encoder::timestamp() {
   gpu::DeviceState& owner = self.device.state();
   if (!owner.capabilities.timestamps || self.timestamps == maxTimestamps) return;
   if (!owner.timestamps) {
-    const WGPUQuerySetDescriptor queries{.type = WGPUQueryType_Timestamp, .count = maxTimestamps};
+    const WGPUQuerySetDescriptor queries{.type = WGPUQueryType_Timestamp,
+                                         .count = 2 * maxTimestamps};
     owner.require("creating timestamps", [&] {
       owner.timestamps.reset(wgpuDeviceCreateQuerySet(owner.device.get(), &queries));
     });
   }
-  // Standard WebGPU takes timestamps only at a pass's edges, so an empty pass serves.
-  const WGPUComputePassTimestampWrites writes{owner.timestamps.get(),
-                                              WGPU_QUERY_SET_INDEX_UNDEFINED, self.timestamps};
+  // Standard WebGPU takes timestamps only at a pass's edges, so an empty pass serves. Its second
+  // one is never read: lavapipe takes a timestamp only when something follows it.
+  const WGPUComputePassTimestampWrites writes{owner.timestamps.get(), 2 * self.timestamps,
+                                              2 * self.timestamps + 1};
   const WGPUComputePassDescriptor descriptor{.timestampWrites = &writes};
   self.computePass.reset(wgpuCommandEncoderBeginComputePass(self.outsidePasses(), &descriptor));
   self.endPass();
@@ -188,12 +190,12 @@ Readback Encoder::readTimestamps() {
   gpu::EncoderState& self = state();
   if (self.timestamps == 0) return {};
   gpu::DeviceState& owner = self.device.state();
-  const std::uint64_t size = self.timestamps * sizeof(std::uint64_t);
+  const std::uint64_t size = 2 * sizeof(std::uint64_t) * self.timestamps;
   WGPUCommandEncoder encoder = self.outsidePasses();
   WGPUBuffer resolved = owner.resolves.take(size)->native.get();
   auto readback = std::make_shared<gpu::ReadbackState>(self.device, size, 1);
-  wgpuCommandEncoderResolveQuerySet(encoder, owner.timestamps.get(), 0, self.timestamps, resolved,
-                                    0);
+  wgpuCommandEncoderResolveQuerySet(encoder, owner.timestamps.get(), 0, 2 * self.timestamps,
+                                    resolved, 0);
   wgpuCommandEncoderCopyBufferToBuffer(encoder, resolved, 0, readback->buffer->native.get(), 0,
                                        size);
   return Readback(self.readbacks.emplace_back(std::move(readback)));
@@ -231,9 +233,9 @@ std::vector<double> millisecondsOf(const Readback& timestamps, const Device& dev
   std::memcpy(ticks.data(), bytes.data(), ticks.size() * sizeof(std::int64_t));
   const double period = wgpuQueueGetTimestampPeriod(device.state().queue.get()) * 1e-6;
   std::vector<double> times;
-  times.reserve(ticks.size());
-  for (const std::int64_t tick : ticks)
-    times.push_back(static_cast<double>(tick - ticks[0]) * period);
+  for (std::size_t index = 0; index < ticks.size(); index += 2) {
+    times.push_back(static_cast<double>(ticks[index] - ticks[0]) * period);
+  }
   return times;
 }
 

@@ -3,15 +3,6 @@
 #include <weft/pipeline/module_context.hpp>
 
 namespace weft {
-namespace {
-
-/// As in weft/environment.wgsl.
-struct EnvironmentUniforms {
-  vec3 radiance;
-  float roughestMip;
-};
-
-}  // namespace
 
 void OrderingChain::join(PassBuilder& pass) {
   last_ = last_ ? pass.write(last_) : pass.createToken("ordering");
@@ -30,30 +21,6 @@ TextureHandle ModuleContext::read(PassBuilder& pass, const Key<TextureHandle>& k
 
 TextureHandle ModuleContext::readIfPresent(PassBuilder& pass, const Key<TextureHandle>& key) const {
   return blackboard.has(key) ? read(pass, key) : TextureHandle();
-}
-
-void ModuleContext::readLighting(PassBuilder& pass) const {
-  readLiveTextures(pass, draw);
-  if (const auto clusters = blackboard.get(FrameResources::lightClusters)) {
-    pass.load("lightMasks", clusters->masks);
-    pass.setUniform("lightClusters", clusters->uniforms);
-  }
-
-  const Environment& environment = draw.scene.environment;
-  EnvironmentUniforms uniforms{environment.image ? vec3(0) : environment.radiance, 0};
-  if (const auto light = blackboard.get(FrameResources::environmentLight)) {
-    pass.sample("environmentCube", light->cube);
-    uniforms = {light->scale, static_cast<float>(graph.shapeOf(light->cube).mips - 1)};
-  }
-  pass.setUniform("environment", uniforms);
-}
-
-std::vector<Read> lightingReads(std::vector<Read> others) {
-  for (const Name key : std::initializer_list<Name>{FrameResources::lightClusters,
-                                                    FrameResources::environmentLight}) {
-    others.push_back({.resource = key, .optional = true});
-  }
-  return others;
 }
 
 void ModuleContext::shadeSceneColor(PassBuilder& pass, const Shader& shader) const {

@@ -36,7 +36,7 @@ void setUniforms(DrawContext& draw, const FrameTime& time, Size previousSize,
   uniforms.setCamera(draw.camera, origin, draw.renderSize, jitter.value_or(vec2(0)));
   uniforms.previousClipFromWorld =
       clipFromWorld(draw.previousCamera, previousSize.aspect(), origin);
-  uniforms.gradientScale = std::max(1 / std::sqrt(static_cast<float>(time.sampleCount)), 0.5F);
+  uniforms.gradientScale = std::max(1 / std::sqrt(static_cast<float>(time.sampleCount)), 0.25F);
   uniforms.time = static_cast<float>(time.time);
   uniforms.deltaTime = static_cast<float>(time.deltaTime);
   uniforms.frame = time.index;

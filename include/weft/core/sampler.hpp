@@ -15,7 +15,7 @@ struct Sampler {
   bool mips = true;  ///< False samples the top level alone.
   Wrap wrapU = Wrap::Repeat;
   Wrap wrapV = Wrap::Repeat;
-  std::uint8_t anisotropy = 1;  ///< Counts only when all three filters are linear.
+  std::uint8_t anisotropy = 1;  ///< Counts on a GPU, when all three filters are linear.
   bool compare = false;         ///< For depth: passes where the reference is at least the texel.
 
   bool operator==(const Sampler&) const = default;

@@ -138,7 +138,7 @@ class Encoder : public Commands {
   void beginRender(std::span<const RenderAttachment> attachments, std::string_view label = {});
   void endRender();
 
-  static constexpr std::uint32_t maxTimestamps = 4096;
+  static constexpr std::uint32_t maxTimestamps = 2048;
   /// Notes when the GPU has finished what precedes. It does nothing without
   /// Capabilities::timestamps, or past `maxTimestamps`.
   void timestamp();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <weft/draw/surface_pass.hpp>
 #include <weft/graph/handles.hpp>
 #include <weft/pipeline/blackboard.hpp>
@@ -27,6 +28,16 @@ struct EnvironmentLight {
   vec3 scale{1};         ///< From its values to radiance.
 };
 
+/// A sun that has been taken out of the environment's light, so that it can cast shadows.
+struct EnvironmentSun {
+  vec3 direction{0, -1, 0};  ///< In which it shines.
+  vec3 illuminance{0};       ///< Lux.
+  float angularRadius = 0;
+};
+
+/// Declares a module's textures, buffers and uniforms in a pass that shades surfaces.
+using LightingInput = std::function<void(PassBuilder&)>;
+
 /// What is seen where nothing was drawn.
 struct Backdrop {
   TextureHandle panorama{};  ///< Equirectangular, with mips.
@@ -38,6 +49,8 @@ namespace FrameResources {
 
 /// Premultiplied, scene-linear radiance times `view.preExposure`. Alpha is 0 where nothing is.
 inline constexpr Key<TextureHandle> sceneColor{"sceneColor"};
+/// `sceneColor` with the sky and before fog, while an enabled module reads it.
+inline constexpr Key<TextureHandle> sceneColorNoFog{"sceneColorNoFog"};
 /// The finished picture at the output size, encoded as the target stores it. What the last module
 /// publishes is the frame's result.
 inline constexpr Key<TextureHandle> presentedColor{"presentedColor"};
@@ -68,6 +81,20 @@ inline constexpr Key<TextureHandle> motionVector{"motionVector"};
 
 inline constexpr Key<LightClusters> lightClusters{"lightClusters"};
 inline constexpr Key<EnvironmentLight> environmentLight{"environmentLight"};
+inline constexpr Key<EnvironmentSun> environmentSun{"environmentSun"};
+/// For weft/shadows.wgsl.
+inline constexpr Key<LightingInput> shadowMaps{"shadowMaps"};
+/// For weft/fog.wgsl.
+inline constexpr Key<LightingInput> fog{"fog"};
+
+// Inputs that hold for the view's opaque surfaces alone; see ModuleContext::readScreenLighting.
+
+/// For weft/shadows.wgsl.
+inline constexpr Key<LightingInput> shadowMask{"shadowMask"};
+// For weft/indirect.wgsl. They may be smaller than the render size.
+inline constexpr Key<LightingInput> ambientOcclusion{"ambientOcclusion"};
+inline constexpr Key<LightingInput> screenReflections{"screenReflections"};
+inline constexpr Key<LightingInput> screenIndirectLight{"screenIndirectLight"};
 
 inline constexpr Key<Backdrop> backdrop{"backdrop"};
 /// An sRGB colour to put behind the finished picture.

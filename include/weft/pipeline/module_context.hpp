@@ -63,6 +63,8 @@ class ModuleContext {
   /// Declares all that weft/lighting.wgsl and SceneRenderer use. The module's own reads must
   /// include `lightingReads()`.
   void readLighting(PassBuilder& pass) const;
+  /// Adds what screen-space passes have found out about the visible opaque surfaces.
+  void readScreenLighting(PassBuilder& pass) const;
 
   /// Completes a pass that makes a new texture like `sceneColor` with weft/pixel_pass.wgsl, and
   /// publishes it as that. It has the size of the one that it replaces.
@@ -83,7 +85,7 @@ class ModuleContext {
   const Assembly& assembly;
 };
 
-/// The optional reads behind ModuleContext::readLighting, and then `others`.
+/// The optional reads behind readLighting and readScreenLighting, and then `others`.
 std::vector<Read> lightingReads(std::vector<Read> others = {});
 
 }  // namespace weft

@@ -8,7 +8,14 @@ struct Environment {
   roughestMip: f32,
 }
 
+struct EnvironmentSun {
+  direction: vec3f,
+  illuminance: vec3f,
+  angularRadius: f32,
+}
+
 var<uniform> environment: Environment;
+var<uniform> environmentSun: EnvironmentSun;
 var environmentCube: texture_cube<f32>;
 
 // Smooth surfaces get more of the mips, since their reflections change faster with roughness.

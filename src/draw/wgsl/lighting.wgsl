@@ -6,14 +6,17 @@
 #include "weft/depth.wgsl"
 #include "weft/environment.wgsl"
 #include "weft/fragment.wgsl"
+#include "weft/indirect.wgsl"
 #include "weft/lights.wgsl"
+#include "weft/shadows.wgsl"
 
-fn localLight(index: u32, brdf: Brdf, position: vec3f) -> vec3f {
+fn localLight(index: u32, fragment: Fragment, brdf: Brdf) -> vec3f {
   let light = lights[index];
-  let between = light.position - position;
+  let between = light.position - (fragment.position + lightInfo.offset);
   let distanceSquared = dot(between, between);
   let toLight = between * inverseSqrt(max(distanceSquared, 1e-30));
-  return reflectLight(brdf, toLight) * light.intensity * falloff(light, toLight, distanceSquared);
+  let arriving = falloff(light, toLight, distanceSquared) * localShadow(index, fragment);
+  return reflectLight(brdf, toLight) * light.intensity * arriving;
 }
 
 #if has(lightMasks)
@@ -25,7 +28,6 @@ fn sharedBits(bands: vec3u, word: u32) -> u32 {
 #endif
 
 fn localLights(fragment: Fragment, brdf: Brdf) -> vec3f {
-  let position = fragment.position + lightInfo.offset;
   var sum = vec3f(0.0);
 #if has(lightMasks)
   let bands = bandsAt(fragment.pixel, distanceAlongView(fragment.position));
@@ -33,13 +35,13 @@ fn localLights(fragment: Fragment, brdf: Brdf) -> vec3f {
     for (var words = sharedBits(bands, summary); words != 0u; words &= words - 1u) {
       let word = 32u * summary + firstTrailingBit(words);
       for (var bits = sharedBits(bands, lightClusters.summaryWords + word); bits != 0u; bits &= bits - 1u) {
-        sum += localLight(lightInfo.directionalCount + 32u * word + firstTrailingBit(bits), brdf, position);
+        sum += localLight(lightInfo.directionalCount + 32u * word + firstTrailingBit(bits), fragment, brdf);
       }
     }
   }
 #else
   for (var index = lightInfo.directionalCount; index < lightInfo.count; index++) {
-    sum += localLight(index, brdf, position);
+    sum += localLight(index, fragment, brdf);
   }
 #endif
   return sum;
@@ -48,23 +50,18 @@ fn localLights(fragment: Fragment, brdf: Brdf) -> vec3f {
 fn directLight(fragment: Fragment, brdf: Brdf) -> vec3f {
   var sum = localLights(fragment, brdf);
   for (var index = 0u; index < lightInfo.directionalCount; index++) {
-    sum += reflectLight(brdf, -lights[index].direction) * lights[index].intensity;
+    sum += reflectLight(brdf, -lights[index].direction) * lights[index].intensity * directionalShadow(index, fragment);
   }
+#if has(environmentSun)
+  sum += reflectLight(brdf, -environmentSun.direction) * environmentSun.illuminance * environmentSunShadow(fragment);
+#endif
   return sum;
 }
 
-// The share of a reflection that survives ambient occlusion (Lagarde and de Rousiers 2014).
-fn specularOcclusion(brdf: Brdf, occlusion: f32) -> f32 {
-  return saturate(pow(brdf.cosView + occlusion, exp2(-16.0 * brdf.alpha - 1.0)) - 1.0 + occlusion);
-}
-
 fn indirectLight(fragment: Fragment, surface: Surface, brdf: Brdf) -> vec3f {
-  // A rough lobe leans from the mirror direction towards the normal (the same paper).
-  let smoothness = 1.0 - brdf.alpha;
-  let lobe = mix(brdf.normal, reflect(-brdf.toEye, brdf.normal), smoothness * (sqrt(smoothness) + brdf.alpha));
-  let specular = brdf.specularAlbedo * environmentReflection(lobe, sqrt(brdf.alpha));
-  let diffuse = brdf.diffuseAlbedo * environmentAmbient(brdf.normal);
-  return diffuse * surface.occlusion + specular * specularOcclusion(brdf, surface.occlusion);
+  let occlusion = occlusionAt(fragment, surface.occlusion);
+  return brdf.diffuseAlbedo * indirectDiffuse(fragment, brdf.normal, brdf.diffuseAlbedo, occlusion) +
+    brdf.specularAlbedo * indirectSpecular(fragment, brdf.normal, brdf.toEye, brdf.alpha, occlusion);
 }
 
 // Premultiplied, pre-exposed and finite, as colour targets hold it.

@@ -21,6 +21,7 @@ class LightPass : public RenderModule {
                                                        .label = sceneColor.text})};
       context.graph.setDomain(color.texture, "scene-linear radiance");
       context.readLighting(pass);
+      context.readScreenLighting(pass);
       shadeSurfaces(pass, context.draw, context.blackboard.expect(visibleSurfaces), shader_,
                     {&color, 1});
       context.blackboard.set(sceneColor, color.texture);
