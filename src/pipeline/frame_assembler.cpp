@@ -33,6 +33,8 @@ std::optional<vec2> FrameAssembler::prepare(const RenderPipeline& pipeline,
     const Entry& entry = entries_[place];
     statuses_[place].type = entry.module->type();
     statuses_[place].enabled = entry.preparation.enabled;
+    statuses_[place].disabledBy = entry.module->desc().disabledBy;
+    statuses_[place].notes = entry.preparation.notes;
     if (!entry.preparation.enabled) continue;
     uses_.push_back({&entry.module->desc(), entry.preparation.requirements});
     enabled_.push_back(place);

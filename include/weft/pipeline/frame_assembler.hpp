@@ -6,9 +6,12 @@
 
 namespace weft {
 
+/// What a module said of itself and of one frame.
 struct ModuleStatus {
   std::string type{};
   bool enabled = false;
+  std::string disabledBy{};
+  std::vector<std::string> notes{};
 };
 
 /// Turns a pipeline into a graph, in two steps with the view's constants settled between them.

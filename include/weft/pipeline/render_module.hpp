@@ -19,6 +19,8 @@ struct ModuleDesc {
   std::vector<Name> writes{};
   /// Keys that it writes from nothing, so that an earlier writer's work would be lost.
   std::vector<Name> creates{};
+  /// How a user turns it off, such as "ao.enabled=false", for reports.
+  std::string disabledBy{};
 };
 
 /// A module's decisions for one frame.
@@ -28,6 +30,8 @@ struct Preparation {
   std::vector<Name> requirements{};
   /// Where in each pixel to sample, from its centre. One module at most may own the jitter.
   std::optional<vec2> jitter{};
+  /// Decisions that a user may want to know of, a line each, for reports.
+  std::vector<std::string> notes{};
 };
 
 /// A part of the frame. Each frame, all modules are prepared and ordered, and then each enabled one
