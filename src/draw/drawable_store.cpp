@@ -47,6 +47,13 @@ void DrawableStore::beginInstant() {
   for (const std::uint32_t instance : moved_)
     previousInstances_.edit(instance) = instances_[instance];
   moved_.clear();
+  changed_.clear();
+}
+
+void DrawableStore::noteChange(const Bounds& bounds) {
+  constexpr std::size_t most = 32;
+  if (changed_.size() < most) changed_.emplace_back();
+  changed_.back().add(bounds);
 }
 
 void DrawableStore::updateNode(const Scene& scene, std::uint32_t index, bool rebuild) {
@@ -102,6 +109,7 @@ void DrawableStore::rebuildNode(const Scene& scene, NodeId id, NodeState& state)
 
 void DrawableStore::releaseRecords(NodeState& state) {
   for (std::uint32_t record = state.records.first; record < state.records.end(); ++record) {
+    noteChange(boxes_[record].bounds());
     releaseBatch(std::exchange(boxes_[record].batch, CullBox::vacant));
   }
   recordSpace_.free(std::exchange(state.records, {}));
@@ -116,15 +124,19 @@ void DrawableStore::poseNode(const Scene& scene, const NodeState& state, bool is
     const dmat4 world =
         node.instances.empty() ? nodeWorld : nodeWorld * dmat4(node.instances[index]);
     const InstanceRecord posed = recordOf(world, node.id);
+    const bool moves = isNew || posed != instances_[instance];
+    if (moves) instances_.edit(instance) = posed;
     if (isNew) {
-      instances_.edit(instance) = previousInstances_.edit(instance) = posed;
-    } else if (posed != instances_[instance]) {
-      instances_.edit(instance) = posed;
+      previousInstances_.edit(instance) = posed;
+    } else if (moves) {
       moved_.push_back(instance);
     }
     for (const std::uint32_t geometry : state.geometries) {
-      for (const Piece& piece : geometry_.pieces(geometry))
-        placeRecord(record++, piece, instance, world);
+      for (const Piece& piece : geometry_.pieces(geometry)) {
+        if (moves || boxes_[record].batch == CullBox::vacant)
+          placeRecord(record, piece, instance, world);
+        ++record;
+      }
     }
   }
 }
@@ -133,6 +145,8 @@ void DrawableStore::placeRecord(std::uint32_t record, const Piece& piece, std::u
                                 const dmat4& world) {
   CullBox& box = boxes_[record];
   const Bounds bounds = piece.bounds.transformed(world);
+  if (box.batch != CullBox::vacant) noteChange(box.bounds());
+  noteChange(bounds);
   box.center = bounds.center();
   box.halfExtent = bounds.halfExtent();
   const bool mirrored = glm::determinant(dmat3(world)) < 0;

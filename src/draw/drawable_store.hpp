@@ -57,6 +57,10 @@ struct CullBox {
   dvec3 center{0};
   vec3 halfExtent{0};
   std::uint32_t batch = vacant;
+
+  [[nodiscard]] Bounds bounds() const {
+    return {center - dvec3(halfExtent), center + dvec3(halfExtent)};
+  }
 };
 
 /// The instances and draw records of the scene's nodes. A record's index names its drawable.
@@ -69,6 +73,7 @@ class DrawableStore {
   /// `rebuild` is for a node whose mesh or materials have changed under it.
   void updateNode(const Scene& scene, std::uint32_t index, bool rebuild);
   void flush();
+  void noteChange(const Bounds& bounds);
   void bind(Commands& commands) const;
 
   [[nodiscard]] Range recordsOf(NodeId node) const;
@@ -84,6 +89,7 @@ class DrawableStore {
   [[nodiscard]] std::uint32_t binLimit() const { return bins_.size(); }
   [[nodiscard]] const GeometryStore& geometry() const { return geometry_; }
   [[nodiscard]] bool hasMotion() const { return !moved_.empty(); }
+  [[nodiscard]] std::span<const Bounds> changedBounds() const { return changed_; }
   /// Changes whenever a record comes, goes or changes its batch. No other store has its values.
   [[nodiscard]] std::uint64_t structure() const { return structure_; }
 
@@ -113,6 +119,7 @@ class DrawableStore {
   MirroredTable<InstanceRecord> previousInstances_;
   MirroredTable<DrawRecord> records_;
   std::vector<std::uint32_t> moved_;
+  std::vector<Bounds> changed_;
   std::vector<CullBox> boxes_;
   std::vector<Drawable> drawables_;
   SharedTable<std::tuple<std::uint64_t, std::uint32_t, bool>, Bin> bins_;

@@ -57,7 +57,8 @@ void GpuScene::update(const Scene& scene, bool advance) {
   if (isNew) {
     const std::uint64_t instant = tables_->instant;
     tables_ = std::make_unique<SceneTables>(Device(tables_->device));
-    tables_->instant = instant;
+    // An instant is skipped, so that nothing takes the new scene for a step on from the old.
+    tables_->instant = tables_->casterRevision = instant + 1;
     tables_->materials.updateMaterial(scene, {});
   }
   SceneTables& tables = *tables_;
@@ -85,6 +86,8 @@ void GpuScene::update(const Scene& scene, bool advance) {
     tables.drawables.updateNode(scene, node, false);
     tables.lights.updateNode(scene, node);
   }
+  if (tables.materials.takeMaskChange() && !bounds().empty()) tables.drawables.noteChange(bounds());
+  if (!changedBounds().empty()) tables.casterRevision = tables.instant;
   tables.materials.flush();
   tables.drawables.flush();
   tables.lights.arrange();
@@ -97,6 +100,14 @@ std::uint64_t GpuScene::instant() const {
 
 bool GpuScene::hasMotion() const {
   return tables_->drawables.hasMotion();
+}
+
+std::span<const Bounds> GpuScene::changedBounds() const {
+  return tables_->drawables.changedBounds();
+}
+
+std::uint64_t GpuScene::casterRevision() const {
+  return tables_->casterRevision;
 }
 
 void GpuScene::bind(Commands& commands, const Camera& camera) {
@@ -121,8 +132,7 @@ const Bounds& GpuScene::bounds() const {
   if (tables_->bounds) return *tables_->bounds;
   Bounds& all = tables_->bounds.emplace();
   for (const draw::CullBox& box : tables_->drawables.boxes()) {
-    const dvec3 half(box.halfExtent);
-    if (box.batch != draw::CullBox::vacant) all.add({box.center - half, box.center + half});
+    if (box.batch != draw::CullBox::vacant) all.add(box.bounds());
   }
   return all;
 }

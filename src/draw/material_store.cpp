@@ -40,6 +40,7 @@ MaterialStore::MaterialStore(const Device& device)
     : device_(device), records_(device, "materials") {}
 
 void MaterialStore::updateImage(const Scene& scene, std::uint32_t index) {
+  maskChanged_ = maskChanged_ || maskImages_.contains(index);
   for (const bool srgb : {false, true}) {
     const auto found = textures_.find({index, srgb});
     if (found != textures_.end()) upload(scene.image({index}), srgb, found->second);
@@ -53,6 +54,10 @@ bool MaterialStore::updateMaterial(const Scene& scene, MaterialId id) {
   for (const ImageUse& use : next.variant->textures) {
     Texture& texture = textures_[use];
     if (!texture) upload(scene.image({use.first}), use.second, texture);
+  }
+  if (material.alphaMode == AlphaMode::Mask) {
+    maskChanged_ = true;
+    if (material.baseColorMap) maskImages_.insert(material.baseColorMap.image.index);
   }
   records_.edit(slot) = MaterialRecord::of(material);
 
@@ -71,6 +76,14 @@ void MaterialStore::flush() {
   peakEmission_ = 0;
   for (const MaterialState& state : states_)
     peakEmission_ = std::max(peakEmission_, state.peakEmission);
+}
+
+bool MaterialStore::takeMaskChange() {
+  const bool isLive =
+      !liveTextures_.empty() && std::ranges::any_of(maskImages_, [&](std::uint32_t image) {
+        return std::ranges::count(liveTextures_, textures_.at({image, true})) != 0;
+      });
+  return std::exchange(maskChanged_, false) || isLive;
 }
 
 void MaterialStore::bind(Commands& commands, const MaterialVariant& variant) const {

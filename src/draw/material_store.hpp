@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <weft/gpu/commands.hpp>
 #include <weft/scene/scene.hpp>
 
@@ -32,6 +33,8 @@ class MaterialStore {
   /// True if the drawables that use it must be batched anew.
   bool updateMaterial(const Scene& scene, MaterialId id);
   void flush();
+  /// Whether what any masked material covers may have changed since the last call.
+  bool takeMaskChange();
 
   [[nodiscard]] const MaterialState& state(std::uint32_t slot) const { return states_[slot]; }
   [[nodiscard]] const Buffer& buffer() const { return records_.buffer(); }
@@ -48,6 +51,8 @@ class MaterialStore {
   MirroredTable<MaterialRecord> records_;
   std::map<ImageUse, Texture> textures_;
   std::vector<Texture> liveTextures_;
+  std::set<std::uint32_t> maskImages_;
+  bool maskChanged_ = false;
   float peakEmission_ = 0;
   bool peakIsStale_ = false;
 };

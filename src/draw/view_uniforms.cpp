@@ -1,3 +1,4 @@
+#include <bit>
 #include <glm/matrix.hpp>
 #include <weft/draw/view_uniforms.hpp>
 
@@ -12,6 +13,16 @@ dmat4 viewFrom(const Camera& camera, const dvec3& origin) {
 }
 
 }  // namespace
+
+SplitPosition::SplitPosition(const dvec3& position) {
+  for (int axis = 0; axis < 3; ++axis) {
+    // Cut to a float's 24 bits by a mask, since GCC 12's vectoriser drops a cast there and back.
+    const auto cut =
+        std::bit_cast<double>(std::bit_cast<std::uint64_t>(position[axis]) & (~0ULL << 29U));
+    high[axis] = static_cast<float>(cut);
+    low[axis] = static_cast<float>(position[axis] - cut);
+  }
+}
 
 dmat4 clipFromWorld(const Camera& camera, double aspect, const dvec3& origin) {
   return camera.lens.matrix(aspect) * viewFrom(camera, origin);

@@ -49,8 +49,13 @@ class Dependencies {
                                 desc(place).type),
                     fmt::format("insert it after '{0}', or replace '{0}'", desc(place).type));
       }
-      for (const Name key : desc(place).writes) {
-        if (key != sink) checkNotTooLate(place, key);
+      const std::vector<Name>& written = desc(place).writes;
+      const auto isTooLate = [&](Name key) {
+        return key != sink && lastConsumer(place, key) != nullptr;
+      };
+      if (!written.empty() && desc(place).creates.empty() &&
+          std::ranges::all_of(written, isTooLate)) {
+        throw tooLate(place, written.front());
       }
     }
   }
@@ -83,17 +88,21 @@ class Dependencies {
     }
   }
 
-  /// Refuses the last write of a key when a reader has already taken an earlier one for good.
-  void checkNotTooLate(std::uint32_t place, Name key) const {
-    if (lastWriter(key, modules_.size(), none) != place) return;
+  /// If nothing reads the module's write of a key, the read that took an earlier one for good.
+  [[nodiscard]] const Edge* lastConsumer(std::uint32_t place, Name key) const {
+    if (lastWriter(key, modules_.size(), none) != place) return nullptr;
     const Edge* consumed = nullptr;
     for (const Edge& edge : edges_) {
       if (keys_[edge.reason] != key) continue;
-      if (edge.before == place) return;
+      if (edge.before == place) return nullptr;
       if (!writes(desc(edge.after), key)) consumed = &edge;
     }
-    if (consumed == nullptr) return;
-    throw fault(
+    return consumed;
+  }
+
+  [[nodiscard]] Error tooLate(std::uint32_t place, Name key) const {
+    const Edge* consumed = lastConsumer(place, key);
+    return fault(
         ErrorCode::ConflictingWriters, place, key,
         fmt::format(
             "its '{}' never reaches the output, since '{}' has already read what '{}' wrote",

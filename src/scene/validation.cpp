@@ -12,9 +12,10 @@ namespace {
 
 void validate(const Light& light, std::string_view name) {
   const vec3 color = light.color;
-  for (const float value : {color.x, color.y, color.z, light.intensity, light.range}) {
+  for (const float value : {color.x, color.y, color.z, light.intensity, light.range,
+                            light.angularRadius, light.radius}) {
     require(value >= 0 && std::isfinite(value), "light", name,
-            "its color, intensity and range must be finite and not negative");
+            "its color, intensity, range and radii must be finite and not negative");
   }
   // Files round a right angle up as often as down.
   constexpr float widestCone = std::numbers::pi_v<float> / 2 + 1e-3F;

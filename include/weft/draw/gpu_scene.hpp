@@ -44,6 +44,12 @@ class GpuScene {
   /// Whether any instance's pose differs from its previous one.
   [[nodiscard]] bool hasMotion() const;
 
+  /// A few boxes around all that changed shape, place or coverage as this instant began, both as it
+  /// was and as it is. What depends on geometry alone, such as a shadow, is unchanged elsewhere.
+  [[nodiscard]] std::span<const Bounds> changedBounds() const;
+  /// Changes whenever there are any.
+  [[nodiscard]] std::uint64_t casterRevision() const;
+
   /// Binds the tables that weft/scene.wgsl, weft/material.wgsl and weft/lights.wgsl declare.
   void bind(Commands& commands, const Camera& camera);
 

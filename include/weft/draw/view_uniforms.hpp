@@ -8,10 +8,10 @@ namespace weft {
 
 /// A position in double precision as two floats, whose sum it is.
 struct SplitPosition {
-  vec3 high;
-  vec3 low;
+  vec3 high{0};
+  vec3 low{0};
 
-  explicit SplitPosition(const dvec3& position) : high(position), low(position - dvec3(high)) {}
+  explicit SplitPosition(const dvec3& position);
 };
 
 /// WGSL's `view`, in weft/view.wgsl, which describes each member. "World" positions in shaders

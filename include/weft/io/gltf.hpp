@@ -10,7 +10,8 @@ struct GltfOptions {
   std::string assetRoot{};
 };
 
-/// The default scene of a `.gltf` or `.glb` file, lit by Environment::studio() unless it has lights.
+/// The default scene of a `.gltf` or `.glb` file, lit by Environment::studio() unless it has
+/// lights.
 ///
 /// The file need not be trusted; docs/files.md lists the extensions and limits. Throws
 /// FileUnreadable, FileMalformed, Unsupported or LimitExceeded.

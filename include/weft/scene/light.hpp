@@ -16,6 +16,10 @@ struct Light {
   float range = 0;      ///< Metres at which it has faded to nothing; 0 for no limit.
   float innerConeAngle = 0;
   float outerConeAngle = std::numbers::pi_v<float> / 4;
+  bool castsShadows = true;
+  // These two soften shadows, and do nothing else.
+  float angularRadius = 0.00465F;  ///< Of a directional light, in radians; by default the sun's.
+  float radius = 0;                ///< Of a point or spot light, in metres.
 };
 
 }  // namespace weft

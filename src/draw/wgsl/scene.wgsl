@@ -50,9 +50,9 @@ fn linearPart(instance: Instance) -> mat3x3f {
 }
 
 fn translationFromOrigin(instance: Instance) -> vec3f {
-  // The large parts cancel before the small ones are added.
+  // The large parts must cancel first. The min keeps compilers from regrouping the sum.
   let high = vec3f(instance.rows[0].w, instance.rows[1].w, instance.rows[2].w);
-  return (high - view.originHigh) + (instance.translationLow - view.originLow);
+  return min(high - view.originHigh, vec3f(3e38)) + (instance.translationLow - view.originLow);
 }
 
 fn toWorld(instance: Instance, position: vec3f) -> vec3f {

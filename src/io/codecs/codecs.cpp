@@ -18,7 +18,8 @@ const Codec& codecOf(Bytes file) {
 
 Size checkedSize(const Codec& codec, Bytes file) {
   const Size size = codec.measure(file);
-  if (size.empty()) throw Error(ErrorCode::FileMalformed, "the image is truncated or has no pixels");
+  if (size.empty())
+    throw Error(ErrorCode::FileMalformed, "the image is truncated or has no pixels");
   if (size.width > maxSide || size.height > maxSide || size.area() > maxPixels) {
     throw Error(ErrorCode::LimitExceeded,
                 fmt::format("a {}x{} image is past the limit of {} pixels, or {} on a side",

@@ -88,7 +88,8 @@ void Accessor::readFloats(void* out, std::size_t width,
       const std::size_t element = selection.empty() ? index : selection[index];
       float* values = static_cast<float*>(out) + index * width;
       for (std::size_t axis = 0; axis < components; ++axis) {
-        values[axis] = toFloat(io::valueAt<T>(data, element * stride + axis * sizeof(T)), normalized);
+        values[axis] =
+            toFloat(io::valueAt<T>(data, element * stride + axis * sizeof(T)), normalized);
         if (!std::isfinite(values[axis])) {
           json.fail(fmt::format("holds a number that is not finite, in element {}", element));
         }

@@ -138,12 +138,14 @@ Bytes Document::view(const Json& reference) {
 }
 
 void Document::spend(std::uint64_t bytes, const Json& owner) {
-  const std::uint64_t limit = baseAllowance + maxExpansion * (contents_.size() + files_.bytesRead());
+  const std::uint64_t limit =
+      baseAllowance + maxExpansion * (contents_.size() + files_.bytesRead());
   spent_ += bytes;
   if (spent_ > limit) {
-    owner.fail(fmt::format("takes the geometry to {} MiB, past the {} MiB allowed for so small a file",
-                           spent_ >> 20U, limit >> 20U),
-               ErrorCode::LimitExceeded);
+    owner.fail(
+        fmt::format("takes the geometry to {} MiB, past the {} MiB allowed for so small a file",
+                    spent_ >> 20U, limit >> 20U),
+        ErrorCode::LimitExceeded);
   }
 }
 

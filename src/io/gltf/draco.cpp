@@ -82,8 +82,8 @@ PrimitiveData decodeDraco(Document& document, const Json& primitive, const Json&
     const Json reference = primitive["attributes"][name];
     if (!reference) continue;
     const Accessor declared = Accessor::describe(reference.itemOf(document["accessors"]));
-    data.attributes.emplace(name,
-                            readAttribute(document, *mesh, extension["attributes"][name], declared));
+    data.attributes.emplace(
+        name, readAttribute(document, *mesh, extension["attributes"][name], declared));
   }
   return data;
 }

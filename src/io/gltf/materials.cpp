@@ -107,7 +107,8 @@ MaterialId materialFor(Loader& loader, const Json& reference) {
   const Json all = loader.document["materials"];
   MaterialId& id = reference ? loader.materials[reference.indexInto(all)] : loader.defaultMaterial;
   if (!id) {
-    id = loader.scene.addMaterial(readMaterial(loader, reference ? reference.itemOf(all) : reference));
+    id = loader.scene.addMaterial(
+        readMaterial(loader, reference ? reference.itemOf(all) : reference));
   }
   return id;
 }

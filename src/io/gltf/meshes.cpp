@@ -73,7 +73,8 @@ PrimitiveData dataOf(Loader& loader, const Json& primitive) {
 Indices indicesOf(Loader& loader, const Json& primitive, const PrimitiveData& data, Mode mode) {
   const std::size_t vertexCount = data.attributes.at("POSITION").count;
   const std::size_t count = data.indices ? data.indices->count : vertexCount;
-  loader.document.spend(count * sizeof(std::uint32_t) * (mode == Mode::Triangles ? 1 : 3), primitive);
+  loader.document.spend(count * sizeof(std::uint32_t) * (mode == Mode::Triangles ? 1 : 3),
+                        primitive);
   Indices indices = data.indices ? data.indices->readIndices() : Indices(count);
   if (!data.indices) std::iota(indices.begin(), indices.end(), 0U);
   if (const std::size_t last = count == 0 ? 0 : std::ranges::max(indices);

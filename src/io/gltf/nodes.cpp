@@ -130,7 +130,8 @@ std::vector<std::size_t> parentsOf(const Json& nodes) {
 }
 
 /// The nodes of the chosen scene, parents first.
-std::vector<std::size_t> shownNodes(const Document& document, std::span<const std::size_t> parents) {
+std::vector<std::size_t> shownNodes(const Document& document,
+                                    std::span<const std::size_t> parents) {
   const Json nodes = document["nodes"];
   std::vector<std::size_t> order;
   for (std::size_t index = 0; index < parents.size(); ++index) {
@@ -138,7 +139,8 @@ std::vector<std::size_t> shownNodes(const Document& document, std::span<const st
   }
   // No node has two parents, so this ends, and whatever it misses hangs from a cycle.
   for (std::size_t at = 0; at < order.size(); ++at) {
-    for (const Json& child : nodes.at(order[at])["children"].items()) order.push_back(child.whole());
+    for (const Json& child : nodes.at(order[at])["children"].items())
+      order.push_back(child.whole());
   }
   if (order.size() != parents.size()) nodes.fail("form a cycle: one is its own ancestor");
 
