@@ -39,7 +39,8 @@ DrawableStore::DrawableStore(const Device& device, const MaterialStore& material
       recordSpace_(static_cast<std::uint32_t>(maxSceneBuffer(device) / sizeof(DrawRecord))),
       instances_(device, "instances"),
       previousInstances_(device, "previous instances"),
-      records_(device, "draw records") {
+      records_(device, "draw records"),
+      batchBoxes_(device, "batch boxes") {
   changeStructure();
 }
 
@@ -110,6 +111,7 @@ void DrawableStore::rebuildNode(const Scene& scene, NodeId id, NodeState& state)
 void DrawableStore::releaseRecords(NodeState& state) {
   for (std::uint32_t record = state.records.first; record < state.records.end(); ++record) {
     noteChange(boxes_[record].bounds());
+    transparent_.erase(record);
     releaseBatch(std::exchange(boxes_[record].batch, CullBox::vacant));
   }
   recordSpace_.free(std::exchange(state.records, {}));
@@ -168,6 +170,9 @@ void DrawableStore::placeRecord(std::uint32_t record, const Piece& piece, std::u
         });
         return Batch{piece, bin, material.alphaMode, material.doubleSided, mirrored};
       });
+  if (!batches_[box.batch].isOpaque()) transparent_.insert(record);
+  batchBoxes_.edit(box.batch) = {vec4(piece.bounds.center(), 0),
+                                 vec4(piece.bounds.halfExtent(), 0)};
   records_.edit(record) = {instance,
                            slot,
                            batches_[box.batch].bin,
@@ -192,12 +197,14 @@ void DrawableStore::flush() {
   instances_.flush();
   previousInstances_.flush();
   records_.flush();
+  batchBoxes_.flush();
 }
 
 void DrawableStore::bind(Commands& commands) const {
   commands.bind("instances", instances_.buffer());
   commands.bind("previousInstances", previousInstances_.buffer());
   commands.bind("drawRecords", records_.buffer());
+  commands.bind("batchBoxes", batchBoxes_.buffer());
 }
 
 Range DrawableStore::recordsOf(NodeId node) const {

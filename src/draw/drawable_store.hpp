@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <set>
 #include <tuple>
 #include <weft/draw/gpu_scene.hpp>
 
@@ -30,6 +31,12 @@ struct DrawRecord {
   std::uint32_t previousFirstVertex;
 };
 
+/// As in weft/internal/cull.wgsl.
+struct BatchBox {
+  vec4 center;
+  vec4 halfExtent;
+};
+
 /// Drawables that one dispatch can shade.
 struct Bin {
   std::shared_ptr<const MaterialVariant> variant;
@@ -47,6 +54,10 @@ struct Batch {
 
   [[nodiscard]] bool isOpaque() const {
     return alphaMode != AlphaMode::Blend && piece.topology == Topology::Triangles;
+  }
+  [[nodiscard]] Commands::IndexedDraw draw(std::uint32_t first, std::uint32_t count) const {
+    return {piece.indexCount, count, piece.words.first,
+            static_cast<std::int32_t>(piece.vertices.first), first};
   }
 };
 
@@ -80,6 +91,8 @@ class DrawableStore {
   [[nodiscard]] std::span<const CullBox> boxes() const {
     return std::span(boxes_).first(recordSpace_.end());
   }
+  /// The records whose batches are not opaque.
+  [[nodiscard]] const std::set<std::uint32_t>& transparent() const { return transparent_; }
   [[nodiscard]] const Drawable& drawable(std::uint32_t record) const {
     return drawables_.at(record);
   }
@@ -118,6 +131,8 @@ class DrawableStore {
   MirroredTable<InstanceRecord> instances_;
   MirroredTable<InstanceRecord> previousInstances_;
   MirroredTable<DrawRecord> records_;
+  MirroredTable<BatchBox> batchBoxes_;
+  std::set<std::uint32_t> transparent_;
   std::vector<std::uint32_t> moved_;
   std::vector<Bounds> changed_;
   std::vector<CullBox> boxes_;

@@ -152,9 +152,12 @@ std::uint32_t GpuScene::triangleBits() const {
 }
 
 Format GpuScene::visibilityFormat() const {
-  const auto recordBits =
-      static_cast<std::uint32_t>(std::bit_width(tables_->drawables.boxes().size()));
+  const auto recordBits = static_cast<std::uint32_t>(std::bit_width(drawableCount()));
   return recordBits + triangleBits() <= 32 ? Format::R32Uint : Format::RG32Uint;
+}
+
+std::uint32_t GpuScene::drawableCount() const {
+  return static_cast<std::uint32_t>(tables_->drawables.boxes().size());
 }
 
 const Drawable& GpuScene::drawable(std::uint32_t record) const {

@@ -51,14 +51,16 @@ class MirroredTable {
   T& edit(std::uint32_t index) {
     if (index >= entries_.size()) entries_.resize(index + 1);
     const std::size_t block = index / blockSize;
-    if (changed_.empty() || changed_.back() != block) changed_.push_back(block);
+    if (block >= isChanged_.size()) isChanged_.resize(block + 1);
+    if (!isChanged_[block]) changed_.push_back(block);
+    isChanged_[block] = true;
     return entries_[index];
   }
 
   void flush() {
     std::ranges::sort(changed_);
-    changed_.erase(std::unique(changed_.begin(), changed_.end()), changed_.end());
     for (const std::size_t block : changed_) {
+      isChanged_[block] = false;
       const auto rest = std::span(entries_).subspan(block * blockSize);
       const auto part = rest.first(std::min(rest.size(), blockSize));
       std::ranges::copy(part, buffer_.stage<T>(block * blockSize, part.size()).begin());
@@ -75,6 +77,7 @@ class MirroredTable {
 
   std::vector<T> entries_;
   std::vector<std::size_t> changed_;
+  std::vector<bool> isChanged_;
   GrowingBuffer buffer_;
 };
 

@@ -4,6 +4,8 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 #include <numeric>
+#include <ranges>
+#include <utility>
 #include <weft/core/error.hpp>
 #include <weft/draw/render_queue.hpp>
 #include <weft/draw/view_uniforms.hpp>
@@ -58,6 +60,7 @@ void RenderQueue::add(const Drawable& drawable) {
   added_.push_back(drawable);
   camera_.reset();
   sorted_.structure = 0;
+  sorted_.opaqueDueFrom = nullptr;
 }
 
 void RenderQueue::clear() {
@@ -68,67 +71,86 @@ void RenderQueue::cull(const GpuScene& scene, const Camera& camera, double aspec
                        const DrawableFilter& filter) {
   added_.clear();
   camera_ = camera;
-  const Frustum frustum(camera, aspect);
-  const dvec3 eye = camera.position();
-  const vec3 forward = -camera.orientation()[2];
-  const std::span<const CullBox> boxes = scene.tables().drawables.boxes();
-  sorted_.candidates.clear();
-  for (std::uint32_t record = 0; record < boxes.size(); ++record) {
-    const CullBox& box = boxes[record];
-    const vec3 center = box.center - eye;
-    if (box.batch == CullBox::vacant || !frustum.touches(center, box.halfExtent)) continue;
-    if (filter && !filter(scene.drawable(record))) continue;
-    sorted_.candidates.push_back({record, box.batch, glm::dot(center, forward)});
+  aspect_ = aspect;
+  filter_ = filter;
+  findCandidates(scene, scene.tables().drawables.transparent(), false);
+  sortTransparent(scene.tables());
+  sorted_.opaqueDueFrom = &scene;
+}
+
+std::span<const std::uint32_t> RenderQueue::records() const {
+  static_cast<void>(opaque());
+  return sorted_.records;
+}
+
+std::span<const RenderQueue::Draw> RenderQueue::opaque() const {
+  if (const GpuScene* scene = std::exchange(sorted_.opaqueDueFrom, nullptr)) {
+    findCandidates(*scene, std::views::iota(0U, scene->drawableCount()), true);
+    sortOpaque(scene->tables());
   }
-  sort(scene.tables());
+  return sorted_.opaque;
 }
 
 void RenderQueue::refresh(const GpuScene& scene, const Camera& camera) const {
-  const draw::DrawableStore& drawables = scene.tables().drawables;
-  const bool current = sorted_.structure == drawables.structure();
+  const bool current = sorted_.structure == scene.tables().drawables.structure();
   if (camera_ && !current) {
     throw Error(ErrorCode::StaleHandle, "the queue was culled before the scene changed",
                 {.remedy = "cull each frame, or fill a persistent queue with add()"});
   }
   // Only blended surfaces depend on their order.
   if (camera_ || (current && sorted_.transparent.empty())) return;
+  findAdded(scene.tables(), camera, false);
+  sortTransparent(scene.tables());
+  findAdded(scene.tables(), camera, true);
+  sortOpaque(scene.tables());
+}
 
+template <class Records>
+void RenderQueue::findCandidates(const GpuScene& scene, const Records& records, bool opaque) const {
+  const Frustum frustum(*camera_, aspect_);
+  const dvec3 eye = camera_->position();
+  const vec3 forward = -camera_->orientation()[2];
+  const draw::DrawableStore& drawables = scene.tables().drawables;
+  const std::span<const CullBox> boxes = drawables.boxes();
+  sorted_.candidates.clear();
+  for (const std::uint32_t record : records) {
+    const CullBox& box = boxes[record];
+    const vec3 center = box.center - eye;
+    if (box.batch == CullBox::vacant || !frustum.touches(center, box.halfExtent)) continue;
+    if (drawables.batch(box.batch).isOpaque() != opaque) continue;
+    if (filter_ && !filter_(drawables.drawable(record))) continue;
+    sorted_.candidates.push_back({record, box.batch, glm::dot(center, forward)});
+  }
+}
+
+void RenderQueue::findAdded(const draw::SceneTables& tables, const Camera& camera,
+                            bool opaque) const {
+  const draw::DrawableStore& drawables = tables.drawables;
   const dvec3 forward = -camera.orientation()[2];
   sorted_.candidates.clear();
   for (const Drawable& wanted : added_) {
     const draw::Range records = drawables.recordsOf(wanted.node);
     for (std::uint32_t record = records.first; record < records.end(); ++record) {
       const Drawable& found = drawables.drawable(record);
-      if (wanted.primitive != all &&
-          (found.primitive != wanted.primitive || found.instance != wanted.instance))
-        continue;
+      const bool matches = found.primitive == wanted.primitive && found.instance == wanted.instance;
       const CullBox& box = drawables.boxes()[record];
+      if ((wanted.primitive != all && !matches) || drawables.batch(box.batch).isOpaque() != opaque)
+        continue;
       const double depth = glm::dot(box.center - camera.position(), forward);
       sorted_.candidates.push_back({record, box.batch, static_cast<float>(depth)});
     }
   }
-  sort(scene.tables());
 }
 
-void RenderQueue::sort(const draw::SceneTables& tables) const {
-  const draw::DrawableStore& drawables = tables.drawables;
-  std::vector<Candidate>& candidates = sorted_.candidates;
-  std::vector<Candidate>& transparent = sorted_.byDepth;
-  transparent.clear();
-  std::erase_if(candidates, [&](const Candidate& candidate) {
-    if (drawables.batch(candidate.batch).isOpaque()) return false;
-    transparent.push_back(candidate);
-    return true;
-  });
-  std::ranges::sort(transparent, {}, [&](const Candidate& candidate) {
-    const bool blends = drawables.batch(candidate.batch).alphaMode == AlphaMode::Blend;
+void RenderQueue::sortTransparent(const draw::SceneTables& tables) const {
+  std::ranges::sort(sorted_.candidates, {}, [&](const Candidate& candidate) {
+    const bool blends = tables.drawables.batch(candidate.batch).alphaMode == AlphaMode::Blend;
     return std::tuple(blends, blends ? -candidate.depth : static_cast<float>(candidate.batch),
                       candidate.record);
   });
-
-  sorted_.records.resize(candidates.size());
+  sorted_.records.clear();
   sorted_.transparent.clear();
-  for (const Candidate& candidate : transparent) {
+  for (const Candidate& candidate : sorted_.candidates) {
     if (sorted_.transparent.empty() || sorted_.transparent.back().batch != candidate.batch) {
       sorted_.transparent.push_back(
           {candidate.batch, static_cast<std::uint32_t>(sorted_.records.size()), 0});
@@ -136,13 +158,12 @@ void RenderQueue::sort(const draw::SceneTables& tables) const {
     ++sorted_.transparent.back().count;
     sorted_.records.push_back(candidate.record);
   }
-  sortOpaque(tables, candidates);
-  sorted_.structure = drawables.structure();
+  sorted_.structure = tables.drawables.structure();
 }
 
 // Two counting sorts: by depth, and then by batch, with batches in the order of their nearest.
-void RenderQueue::sortOpaque(const draw::SceneTables& tables,
-                             std::span<const Candidate> candidates) const {
+void RenderQueue::sortOpaque(const draw::SceneTables& tables) const {
+  const std::vector<Candidate>& candidates = sorted_.candidates;
   std::array<std::uint32_t, depthSteps> starts{};
   for (const Candidate& candidate : candidates) ++starts.at(depthStep(candidate.depth));
   std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
@@ -161,7 +182,8 @@ void RenderQueue::sortOpaque(const draw::SceneTables& tables,
     }
     ++draws[draw].count;
   }
-  std::uint32_t next = 0;
+  auto next = static_cast<std::uint32_t>(sorted_.records.size());
+  sorted_.records.resize(next + candidates.size());
   for (Draw& draw : draws) {
     draw.first = next;
     next += std::exchange(draw.count, 0);

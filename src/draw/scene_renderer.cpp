@@ -32,8 +32,7 @@ class BatchDrawer {
     const AlphaMode alphaMode = override_ ? override_->alphaMode : batch.alphaMode;
     const bool doubleSided = override_ ? override_->doubleSided : batch.doubleSided;
     const Piece& piece = batch.piece;
-    Commands::IndexedDraw indexed{piece.indexCount, draw.count, piece.words.first,
-                                  static_cast<std::int32_t>(piece.vertices.first), draw.first};
+    Commands::IndexedDraw indexed = batch.draw(draw.first, draw.count);
     if (!doubleSided || alphaMode != AlphaMode::Blend || piece.topology != Topology::Triangles) {
       prepare(batch, alphaMode, doubleSided ? Cull::None : Cull::Back);
       commands_.drawIndexed(indexed);
@@ -46,6 +45,15 @@ class BatchDrawer {
         prepare(batch, alphaMode, cull);
         commands_.drawIndexed(indexed);
       }
+    }
+  }
+
+  void drawIndirect(const Buffer& draws) {
+    const DrawOrder& order = tables_.order();
+    for (const Range& run : order.runs()) {
+      const Batch& batch = tables_.drawables.batch(order.batches()[run.first]);
+      prepare(batch, batch.alphaMode, batch.doubleSided ? Cull::None : Cull::Back);
+      commands_.drawIndexedIndirect(draws, run.first, run.count);
     }
   }
 
@@ -103,6 +111,7 @@ class BatchDrawer {
 const RenderQueue& SceneRenderer::cull(const Camera& camera, const DrawableFilter& filter) {
   RenderQueue& queue = createQueue();
   queue.cull(context_.gpuScene, camera, commands_.targetSize().aspect(), filter);
+  static_cast<void>(queue.opaque());
   return queue;
 }
 
@@ -155,9 +164,18 @@ void SceneRenderer::render(const RenderQueue& queue, Phase phase, const Shader& 
     // They divide up the view's own frustum.
     commands_.unbind("lightMasks");
   }
-  commands_.setVertexData(1, std::as_bytes(queue.records()));
+  commands_.setVertexData(1, std::as_bytes(std::span(queue.sorted_.records)));
   BatchDrawer drawer(context_.gpuScene.tables(), commands_, shader, phase, options);
   for (const RenderQueue::Draw& draw : draws) drawer.draw(draw);
+}
+
+void SceneRenderer::renderIndirect(const Buffer& records, const Buffer& draws,
+                                   const Shader& shader) {
+  const Commands::Scope scope(commands_);
+  const DrawOptions options;
+  commands_.setVertexBuffer(1, records);
+  BatchDrawer(context_.gpuScene.tables(), commands_, shader, Phase::Coverage, options)
+      .drawIndirect(draws);
 }
 
 }  // namespace weft

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "draw_order.hpp"
 #include "drawable_store.hpp"
 #include "light_store.hpp"
 #include "material_store.hpp"
@@ -9,7 +10,17 @@ namespace weft::draw {
 /// Everything behind a GpuScene.
 struct SceneTables {
   explicit SceneTables(const Device& owner)
-      : device(owner), materials(owner), drawables(owner, materials), lights(owner) {}
+      : device(owner),
+        materials(owner),
+        drawables(owner, materials),
+        lights(owner),
+        order_(owner) {}
+
+  /// Sorted on first use after a change.
+  [[nodiscard]] const DrawOrder& order() const {
+    order_.update(drawables);
+    return order_;
+  }
 
   Device device;
   MaterialStore materials;
@@ -23,6 +34,9 @@ struct SceneTables {
   std::uint64_t instant = 0;
   std::uint64_t casterRevision = 0;
   mutable std::optional<Bounds> bounds;
+
+ private:
+  mutable DrawOrder order_;
 };
 
 }  // namespace weft::draw

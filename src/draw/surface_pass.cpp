@@ -19,17 +19,18 @@ struct TileGrid {
   std::uint32_t emptyBin;
 };
 
-std::vector<std::uint32_t> binsOf(const RenderQueue& queue, const draw::DrawableStore& drawables) {
+/// The bins to dispatch; none if the surfaces must be drawn instead.
+std::vector<std::uint32_t> binsOf(const VisibleSurfaces& surfaces,
+                                  const draw::SceneTables& tables) {
+  if (!surfaces.hasTriangles) return {};
+  if (surfaces.queue == nullptr)
+    return {tables.order().opaqueBins().begin(), tables.order().opaqueBins().end()};
   std::vector<std::uint32_t> bins;
-  for (const RenderQueue::Draw& draw : queue.opaque())
-    bins.push_back(drawables.batch(draw.batch).bin);
+  for (const RenderQueue::Draw& draw : surfaces.queue->opaque())
+    bins.push_back(tables.drawables.batch(draw.batch).bin);
   std::ranges::sort(bins);
   bins.erase(std::unique(bins.begin(), bins.end()), bins.end());
   return bins;
-}
-
-bool runsInCompute(const VisibleSurfaces& surfaces) {
-  return surfaces.hasTriangles && !surfaces.queue->opaque().empty();
 }
 
 Defines declareOutputs(std::span<const SurfaceOutput> outputs, const Graph& graph) {
@@ -53,7 +54,7 @@ Defines declareOutputs(std::span<const SurfaceOutput> outputs, const Graph& grap
 void dispatchBins(PassContext& gpu, const DrawContext& context, const VisibleSurfaces& surfaces,
                   const Shader& shader) {
   const draw::SceneTables& tables = context.gpuScene.tables();
-  for (const std::uint32_t index : binsOf(*surfaces.queue, tables.drawables)) {
+  for (const std::uint32_t index : binsOf(surfaces, tables)) {
     const draw::Bin& bin = tables.drawables.bin(index);
     tables.drawables.geometry().page(bin.page).bind(gpu);
     tables.materials.bind(gpu, *bin.variant);
@@ -72,13 +73,13 @@ void dispatchBins(PassContext& gpu, const DrawContext& context, const VisibleSur
 void classifyTiles(Graph& graph, const DrawContext& context, VisibleSurfaces& surfaces) {
   static const Shader classify(shaders::draw, "weft/internal/classify_tiles.wgsl");
   const draw::DrawableStore& drawables = context.gpuScene.tables().drawables;
-  if (!runsInCompute(surfaces) || drawables.binLimit() == 1) return;
+  const std::vector<std::uint32_t> shown = binsOf(surfaces, context.gpuScene.tables());
+  if (shown.empty() || drawables.binLimit() == 1) return;
 
   const Size size = context.renderSize;
   // Some bin has to clear the tiles that show nothing.
   const TileGrid grid{divideUp(uvec2(size.width, size.height), uvec2(tileSide)),
-                      drawables.binLimit(),
-                      drawables.batch(surfaces.queue->opaque().front().batch).bin};
+                      drawables.binLimit(), shown.front()};
   const std::uint64_t tiles = std::uint64_t{grid.count.x} * grid.count.y;
   const std::uint64_t bins = grid.bins;
   BufferHandle marks =
@@ -111,11 +112,12 @@ void shadeSurfaces(PassBuilder& pass, const DrawContext& context, const VisibleS
                    const Shader& shader, std::span<SurfaceOutput> outputs) {
   readLiveTextures(pass, context);
   const Shader variant = shader.define(declareOutputs(outputs, pass.graph()));
-  if (!runsInCompute(surfaces)) {
+  if (binsOf(surfaces, context.gpuScene.tables()).empty()) {
     for (SurfaceOutput& output : outputs)
       output.texture = pass.attach({.texture = output.texture, .clear = vec4(0)});
     pass.testDepth(surfaces.depth);
     pass.setExecute([&context, surfaces, variant](PassContext& gpu) {
+      if (surfaces.queue == nullptr) return;
       SceneRenderer(context, gpu)
           .render(*surfaces.queue, SceneRenderer::Phase::Opaque, variant,
                   {.depthTest = DepthTest::Equal});

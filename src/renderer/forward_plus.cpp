@@ -8,6 +8,7 @@ std::shared_ptr<RenderPipeline> createForwardPlusPipeline() {
   pipeline->append(skyUpdate());
   pipeline->append(clusterLights());
   pipeline->append(depthPrepass());
+  pipeline->append(hiZ());
   pipeline->append(lightPass());
   pipeline->append(skyPass());
   pipeline->append(transparentPass());

@@ -71,6 +71,8 @@ class GpuScene {
   /// second word.
   [[nodiscard]] std::uint32_t triangleBits() const;
   [[nodiscard]] Format visibilityFormat() const;
+  /// Above every draw record's index.
+  [[nodiscard]] std::uint32_t drawableCount() const;
   [[nodiscard]] const Drawable& drawable(std::uint32_t record) const;
 
   /// For the draw layer's own use.

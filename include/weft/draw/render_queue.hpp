@@ -22,7 +22,8 @@ class RenderQueue {
   void add(const Drawable& drawable);
   void clear();
 
-  /// Replaces the contents with what the camera's frustum holds.
+  /// Replaces the contents with what the camera's frustum holds. The opaque drawables are visited
+  /// when they are first asked for, so `scene` and what `filter` refers to must last until then.
   void cull(const GpuScene& scene, const Camera& camera, double aspect,
             const DrawableFilter& filter = {});
 
@@ -34,9 +35,9 @@ class RenderQueue {
   };
 
   /// For GpuScene::drawable. After `add`, these are up to date once the queue has been rendered.
-  [[nodiscard]] std::span<const std::uint32_t> records() const { return sorted_.records; }
+  [[nodiscard]] std::span<const std::uint32_t> records() const;
   /// Opaque and masked triangles.
-  [[nodiscard]] std::span<const Draw> opaque() const { return sorted_.opaque; }
+  [[nodiscard]] std::span<const Draw> opaque() const;
   /// Points and lines, and then blended surfaces.
   [[nodiscard]] std::span<const Draw> transparent() const { return sorted_.transparent; }
   /// The camera that it was culled for, if it was.
@@ -46,6 +47,7 @@ class RenderQueue {
   void refresh(const GpuScene& scene, const Camera& camera) const;
 
  private:
+  friend class SceneRenderer;
   static constexpr std::uint32_t all = ~0U;
 
   struct Candidate {
@@ -55,21 +57,27 @@ class RenderQueue {
   };
 
   struct Sorted {
-    std::vector<std::uint32_t> records;
+    std::vector<std::uint32_t> records;  ///< The transparent ones first.
     std::vector<Draw> opaque;
     std::vector<Draw> transparent;
     std::uint64_t structure = 0;
+    const GpuScene* opaqueDueFrom = nullptr;
     // Scratch space, kept so that a steady frame allocates nothing.
     std::vector<Candidate> candidates;
     std::vector<Candidate> byDepth;
     std::vector<std::uint32_t> drawOfBatch;
   };
 
-  void sort(const draw::SceneTables& tables) const;
-  void sortOpaque(const draw::SceneTables& tables, std::span<const Candidate> candidates) const;
+  template <class Records>
+  void findCandidates(const GpuScene& scene, const Records& records, bool opaque) const;
+  void findAdded(const draw::SceneTables& tables, const Camera& camera, bool opaque) const;
+  void sortTransparent(const draw::SceneTables& tables) const;
+  void sortOpaque(const draw::SceneTables& tables) const;
 
   std::vector<Drawable> added_;
   std::optional<Camera> camera_;
+  double aspect_ = 1;
+  DrawableFilter filter_;
   mutable Sorted sorted_;
 };
 

@@ -54,6 +54,8 @@ class SceneRenderer {
   /// Draws with a shader of the caller's, which includes weft/forward.wgsl for its vertex stage.
   void render(const RenderQueue& queue, Phase phase, const Shader& shader,
               const DrawOptions& options = {});
+  /// The same for the Coverage phase of an IndirectQueue's buffers, with the view's camera.
+  void renderIndirect(const Buffer& records, const Buffer& draws, const Shader& shader);
 
  private:
   void renderLit(const RenderQueue& queue, Phase phase, const DrawOptions& options);

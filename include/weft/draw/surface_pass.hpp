@@ -13,7 +13,8 @@ struct VisibleSurfaces {
   TextureHandle visibility{};
   TextureHandle depth{};
   bool hasTriangles = false;
-  const RenderQueue* queue = nullptr;  ///< What was drawn.
+  const RenderQueue* queue =
+      nullptr;  ///< What was drawn; null if the GPU chose, which needs triangles.
   // From classifyTiles, where the scene has several bins:
   BufferHandle tileLists{};
   BufferHandle tileDispatches{};

@@ -15,6 +15,11 @@ inline const Setting<OpaquePath> opaquePathSetting{
     "Shade opaque surfaces in compute, or by drawing them again; an adapter without a primitive "
     "index always draws"};
 
+inline const Setting<bool> occlusionCullingSetting{
+    "occlusion_culling.enabled", true,
+    "Skip hidden objects, on the visibility path in scenes of 256 or more; the picture is the "
+    "same"};
+
 namespace ForwardPlusModules {
 
 /// "DepthPrepass": rasterises opaque and masked surfaces once. Publishes `sceneDepthAttachment`,

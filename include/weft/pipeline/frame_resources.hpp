@@ -77,6 +77,12 @@ inline constexpr Key<TextureHandle> sceneId{"sceneId"};
 /// (0.5, -0.5).
 inline constexpr Key<TextureHandle> motionVector{"motionVector"};
 
+/// The depth that reflections trace: the scene's, with glass added.
+inline constexpr Key<TextureHandle> tracedDepth{"tracedDepth"};
+/// The nearest depth in squares of pixels, for ray marching: a texel of mip m covers exactly
+/// `2 << m` a side. It is padded to powers of two.
+inline constexpr Key<TextureHandle> hiZ{"hiZ"};
+
 // Inputs to lighting; see ModuleContext::readLighting.
 
 inline constexpr Key<LightClusters> lightClusters{"lightClusters"};

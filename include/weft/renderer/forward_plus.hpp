@@ -5,6 +5,7 @@
 #include <weft/modules/cluster_lights.hpp>
 #include <weft/modules/composite_tail.hpp>
 #include <weft/modules/depth_prepass.hpp>
+#include <weft/modules/hi_z.hpp>
 #include <weft/modules/light_pass.hpp>
 #include <weft/modules/sky_pass.hpp>
 #include <weft/modules/sky_update.hpp>

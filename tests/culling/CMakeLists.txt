@@ -1,0 +1,1 @@
+weft_test(culling test_rendering)
