@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 #include <weft/core/math.hpp>
 
@@ -26,5 +27,12 @@ struct Lut {
 
   bool operator==(const Lut&) const = default;
 };
+
+/// Reads a `.cube` file in Adobe's or Resolve's dialect. Throws FileUnreadable, or FileMalformed
+/// or LimitExceeded with the line.
+Lut loadLut(const std::string& path);
+
+/// The same from text, which errors call `name`.
+Lut parseLut(std::string_view text, const std::string& name);
 
 }  // namespace weft
