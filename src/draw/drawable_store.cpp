@@ -20,6 +20,12 @@ InstanceRecord recordOf(const dmat4& world, std::uint32_t id) {
   return record;
 }
 
+/// 0 for a rigid node, and 1 for one that only morphs.
+std::size_t jointCountOf(const Node& node) {
+  if (!node.deforms()) return 0;
+  return node.skin ? node.skin->joints.size() + 1 : 1;
+}
+
 Range allocate(RangeAllocator& space, std::uint64_t count, std::string_view what) {
   if (!space.canAllocate(count)) {
     throw Error(ErrorCode::LimitExceeded,
@@ -35,6 +41,7 @@ Range allocate(RangeAllocator& space, std::uint64_t count, std::string_view what
 DrawableStore::DrawableStore(const Device& device, const MaterialStore& materials)
     : materials_(materials),
       geometry_(device),
+      deformer_(device, geometry_),
       instanceSpace_(static_cast<std::uint32_t>(maxSceneBuffer(device) / sizeof(InstanceRecord))),
       recordSpace_(static_cast<std::uint32_t>(maxSceneBuffer(device) / sizeof(DrawRecord))),
       instances_(device, "instances"),
@@ -70,12 +77,46 @@ void DrawableStore::updateNode(const Scene& scene, std::uint32_t index, bool reb
     instanceSpace_.free(std::exchange(state.instances, {}));
     state.instances = allocate(instanceSpace_, count, "instances");
   }
-  if (isNew || rebuild || mesh != state.mesh) {
+  const auto deformed = deformed_.find(index);
+  const std::size_t jointsBefore = deformed == deformed_.end() ? 0 : deformed->second.jointCount;
+  if (isNew || rebuild || mesh != state.mesh || jointCountOf(scene.node(id)) != jointsBefore) {
     state.id = id;
     state.mesh = mesh;
     rebuildNode(scene, id, state);
   }
-  if (mesh) poseNode(scene, state, isNew);
+  if (deformed_.contains(index)) {
+    deformed_.at(index).isNew |= isNew;
+  } else if (mesh) {
+    poseNode(scene, state, scene.worldTransform(id), isNew, false);
+  }
+}
+
+void DrawableStore::updateDeformed(const Scene& scene, bool redisplace) {
+  for (auto& [index, node] : deformed_) {
+    const NodeState& state = nodes_[index];
+    Deformation next = Deformation::of(scene, state.id);
+    const bool reshaped = next.joints != node.deformation.joints ||
+                          next.morphWeights != node.deformation.morphWeights ||
+                          (node.displaces && redisplace);
+    const std::vector<Primitive>& primitives = scene.mesh(state.mesh).primitives;
+    for (std::size_t at = 0; reshaped && at < primitives.size(); ++at) {
+      const MaterialId material = primitives[at].material;
+      deformer_.pose(state.geometries[at], next, scene.material(material),
+                     materials_.state(MaterialStore::slotOf(material)));
+    }
+    poseNode(scene, state, next.toWorld, std::exchange(node.isNew, false), reshaped);
+    node.deformation = std::move(next);
+  }
+}
+
+bool DrawableStore::displaces() const {
+  return std::ranges::any_of(deformed_, [](const auto& entry) { return entry.second.displaces; });
+}
+
+bool DrawableStore::displaces(const Mesh& mesh) const {
+  return std::ranges::any_of(mesh.primitives, [&](const Primitive& primitive) {
+    return materials_.state(MaterialStore::slotOf(primitive.material)).variant->displaces;
+  });
 }
 
 void DrawableStore::rebuildNode(const Scene& scene, NodeId id, NodeState& state) {
@@ -83,17 +124,30 @@ void DrawableStore::rebuildNode(const Scene& scene, NodeId id, NodeState& state)
   // The old geometries are released last, so that those which stay are not uploaded again.
   const std::vector<std::uint32_t> old = std::exchange(state.geometries, {});
   std::vector<Drawable> pieces;
+  const auto index = static_cast<std::uint32_t>(&state - nodes_.data());
+  const bool wasNew = deformed_.contains(index) && deformed_.at(index).isNew;
+  deformed_.erase(index);
   if (state.mesh) {
+    const DeformedNode node{
+        {}, jointCountOf(scene.node(id)), displaces(scene.mesh(state.mesh)), wasNew};
+    const bool deforms = node.jointCount > 0 || node.displaces;
+    const Deformation deformation = deforms ? Deformation::of(scene, id) : Deformation();
+    if (deforms) deformed_[index] = node;
     for (const Primitive& primitive : scene.mesh(state.mesh).primitives) {
       const MaterialState& material = materials_.state(MaterialStore::slotOf(primitive.material));
-      const std::uint32_t geometry = geometry_.acquire(primitive.geometry, material.tangentUvSet);
+      const std::uint32_t geometry =
+          geometry_.acquire(primitive.geometry, material.tangentUvSet, deforms);
+      if (deforms) deformer_.add(geometry, deformation);
       const Drawable drawable{id, static_cast<std::uint32_t>(state.geometries.size()), 0,
                               primitive.material};
       pieces.insert(pieces.end(), geometry_.pieces(geometry).size(), drawable);
       state.geometries.push_back(geometry);
     }
   }
-  for (const std::uint32_t geometry : old) geometry_.release(geometry);
+  for (const std::uint32_t geometry : old) {
+    deformer_.remove(geometry);
+    geometry_.release(geometry);
+  }
 
   state.records = allocate(recordSpace_, pieces.size() * state.instances.count, "drawn primitives");
   boxes_.resize(std::max<std::size_t>(boxes_.size(), state.records.end()));
@@ -117,9 +171,9 @@ void DrawableStore::releaseRecords(NodeState& state) {
   recordSpace_.free(std::exchange(state.records, {}));
 }
 
-void DrawableStore::poseNode(const Scene& scene, const NodeState& state, bool isNew) {
+void DrawableStore::poseNode(const Scene& scene, const NodeState& state, const dmat4& nodeWorld,
+                             bool isNew, bool reshaped) {
   const Node& node = scene.node(state.id);
-  const dmat4& nodeWorld = scene.worldTransform(state.id);
   std::uint32_t record = state.records.first;
   for (std::uint32_t index = 0; index < state.instances.count; ++index) {
     const std::uint32_t instance = state.instances.first + index;
@@ -135,7 +189,7 @@ void DrawableStore::poseNode(const Scene& scene, const NodeState& state, bool is
     }
     for (const std::uint32_t geometry : state.geometries) {
       for (const Piece& piece : geometry_.pieces(geometry)) {
-        if (moves || boxes_[record].batch == CullBox::vacant)
+        if (moves || reshaped || boxes_[record].batch == CullBox::vacant)
           placeRecord(record, piece, instance, world);
         ++record;
       }
@@ -152,8 +206,12 @@ void DrawableStore::placeRecord(std::uint32_t record, const Piece& piece, std::u
   box.center = bounds.center();
   box.halfExtent = bounds.halfExtent();
   const bool mirrored = glm::determinant(dmat3(world)) < 0;
+  const bool isDeformed = piece.vertices.count > piece.vertexCount;
   if (box.batch != CullBox::vacant) {
-    if (batches_[box.batch].mirrored == mirrored) return;
+    if (batches_[box.batch].mirrored == mirrored) {
+      if (isDeformed) batchBoxes_.edit(box.batch) = BatchBox(piece.bounds);
+      return;
+    }
     releaseBatch(std::exchange(box.batch, CullBox::vacant));
     changeStructure();
   }
@@ -165,14 +223,12 @@ void DrawableStore::placeRecord(std::uint32_t record, const Piece& piece, std::u
   box.batch = batches_.acquire(
       {variant, piece.page, piece.vertices.first, material.doubleSided, mirrored}, [&] {
         const std::uint32_t bin = bins_.acquire({variant, piece.page, colored}, [&] {
-          return Bin{material.variant, piece.page,
-                     material.variant->defines.withIf(colored, "VERTEX_COLORS")};
+          return Bin{material.variant, piece.page, colored};
         });
         return Batch{piece, bin, material.alphaMode, material.doubleSided, mirrored};
       });
   if (!batches_[box.batch].isOpaque()) transparent_.insert(record);
-  batchBoxes_.edit(box.batch) = {vec4(piece.bounds.center(), 0),
-                                 vec4(piece.bounds.halfExtent(), 0)};
+  batchBoxes_.edit(box.batch) = BatchBox(piece.bounds);
   records_.edit(record) = {instance,
                            slot,
                            batches_[box.batch].bin,
@@ -180,7 +236,7 @@ void DrawableStore::placeRecord(std::uint32_t record, const Piece& piece, std::u
                            piece.words.first,
                            piece.words.first + piece.indexCount,
                            piece.vertices.first,
-                           piece.vertices.first};
+                           piece.vertices.first + (isDeformed ? piece.vertexCount : 0)};
 }
 
 void DrawableStore::releaseBatch(std::uint32_t index) {
@@ -192,8 +248,9 @@ void DrawableStore::changeStructure() {
   structure_ = ++last;
 }
 
-void DrawableStore::flush() {
+void DrawableStore::flush(double time) {
   geometry_.flush();
+  deformer_.flush(time);
   instances_.flush();
   previousInstances_.flush();
   records_.flush();

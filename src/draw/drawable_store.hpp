@@ -5,6 +5,7 @@
 #include <tuple>
 #include <weft/draw/gpu_scene.hpp>
 
+#include "deformer.hpp"
 #include "geometry_store.hpp"
 #include "material_store.hpp"
 
@@ -33,15 +34,22 @@ struct DrawRecord {
 
 /// As in weft/internal/cull.wgsl.
 struct BatchBox {
-  vec4 center;
-  vec4 halfExtent;
+  vec4 center{0};
+  vec4 halfExtent{0};
+
+  BatchBox() = default;
+  explicit BatchBox(const Bounds& box) : center(box.center(), 0), halfExtent(box.halfExtent(), 0) {}
 };
 
 /// Drawables that one dispatch can shade.
 struct Bin {
   std::shared_ptr<const MaterialVariant> variant;
   std::uint32_t page = 0;
-  Defines defines;
+  bool hasVertexColors = false;
+
+  [[nodiscard]] Shader specialize(const Shader& shader) const {
+    return variant->specialize(shader).defineIf(hasVertexColors, "VERTEX_COLORS");
+  }
 };
 
 /// Drawables that one instanced draw can rasterise.
@@ -83,7 +91,9 @@ class DrawableStore {
   void beginInstant();
   /// `rebuild` is for a node whose mesh or materials have changed under it.
   void updateNode(const Scene& scene, std::uint32_t index, bool rebuild);
-  void flush();
+  /// After the nodes. `redisplace` is for a change of the time or of a material.
+  void updateDeformed(const Scene& scene, bool redisplace);
+  void flush(double time);
   void noteChange(const Bounds& bounds);
   void bind(Commands& commands) const;
 
@@ -101,7 +111,9 @@ class DrawableStore {
   [[nodiscard]] const Bin& bin(std::uint32_t index) const { return bins_[index]; }
   [[nodiscard]] std::uint32_t binLimit() const { return bins_.size(); }
   [[nodiscard]] const GeometryStore& geometry() const { return geometry_; }
-  [[nodiscard]] bool hasMotion() const { return !moved_.empty(); }
+  [[nodiscard]] bool hasMotion() const { return !moved_.empty() || deformer_.hasMotion(); }
+  [[nodiscard]] bool hasDeformedMotion() const { return deformer_.hasMotion(); }
+  [[nodiscard]] bool displaces() const;
   [[nodiscard]] std::span<const Bounds> changedBounds() const { return changed_; }
   /// Changes whenever a record comes, goes or changes its batch. No other store has its values.
   [[nodiscard]] std::uint64_t structure() const { return structure_; }
@@ -115,9 +127,19 @@ class DrawableStore {
     std::vector<std::uint32_t> geometries;  ///< For each primitive.
   };
 
+  /// A node whose vertices are its own.
+  struct DeformedNode {
+    Deformation deformation;
+    std::size_t jointCount = 0;
+    bool displaces = false;
+    bool isNew = false;  ///< Its instances have no previous pose.
+  };
+
+  [[nodiscard]] bool displaces(const Mesh& mesh) const;
   void rebuildNode(const Scene& scene, NodeId id, NodeState& state);
   void releaseRecords(NodeState& state);
-  void poseNode(const Scene& scene, const NodeState& state, bool isNew);
+  void poseNode(const Scene& scene, const NodeState& state, const dmat4& nodeWorld, bool isNew,
+                bool reshaped);
   void placeRecord(std::uint32_t record, const Piece& piece, std::uint32_t instance,
                    const dmat4& world);
   void releaseBatch(std::uint32_t index);
@@ -125,6 +147,8 @@ class DrawableStore {
 
   const MaterialStore& materials_;
   GeometryStore geometry_;
+  Deformer deformer_;
+  std::map<std::uint32_t, DeformedNode> deformed_;
   std::vector<NodeState> nodes_;
   RangeAllocator instanceSpace_;
   RangeAllocator recordSpace_;

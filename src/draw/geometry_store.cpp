@@ -74,14 +74,22 @@ void Page::bind(Commands& commands) const {
 }
 
 std::uint32_t GeometryStore::acquire(const std::shared_ptr<const Geometry>& geometry,
-                                     std::optional<std::uint32_t> tangentUvSet) {
+                                     std::optional<std::uint32_t> tangentUvSet, bool deformed) {
   if ((flagsOf(*geometry) & flag::tangent) != 0 || geometry->topology != Topology::Triangles) {
     tangentUvSet.reset();
   }
-  return stored_.acquire({geometry.get(), tangentUvSet}, [&] {
-    return Stored{geometry, tangentUvSet ? store(withTangents(*geometry, *tangentUvSet),
-                                                 flag::generatedTangent)
-                                         : store(*geometry, 0)};
+  const Variant variant{geometry.get(), tangentUvSet};
+  return stored_.acquire({variant, deformed ? ++deformedCount_ : 0}, [&] {
+    Stored stored{.source = geometry,
+                  .uploaded = tangentUvSet ? withTangents_[variant].lock() : geometry};
+    if (!stored.uploaded) {
+      stored.uploaded =
+          std::make_shared<const Geometry>(withTangents(*geometry, tangentUvSet.value_or(0)));
+      withTangents_[variant] = stored.uploaded;
+    }
+    split(stored, tangentUvSet ? flag::generatedTangent : 0, deformed);
+    if (!deformed) stored.uploaded = nullptr;
+    return stored;
   });
 }
 
@@ -95,18 +103,19 @@ void GeometryStore::release(std::uint32_t index) {
 }
 
 void GeometryStore::flush() {
+  withTangents_.clear();
   for (Page& page : pages_) {
     page.vertices.flush();
     page.words.flush();
   }
 }
 
-std::vector<Piece> GeometryStore::store(const Geometry& geometry, std::uint32_t flags) {
+void GeometryStore::split(Stored& stored, std::uint32_t flags, bool deformed) {
+  const Geometry& geometry = *stored.uploaded;
   constexpr std::uint32_t unused = ~0U;
   const std::size_t corners = geometry.cornerCount();
   const std::size_t pieceCorners =
       std::size_t{maxPiecePrimitives} * (3 - static_cast<std::size_t>(geometry.topology));
-  std::vector<Piece> pieces;
   std::vector<std::uint32_t> renumbered(geometry.positions.size(), unused);
   std::vector<std::uint32_t> vertices;
   std::vector<std::uint32_t> indices;
@@ -121,34 +130,37 @@ std::vector<Piece> GeometryStore::store(const Geometry& geometry, std::uint32_t 
       }
       indices[corner] = renumbered[vertex];
     }
-    pieces.push_back(place(geometry, flags | flagsOf(geometry), vertices, indices));
+    stored.pieces.push_back(
+        place(geometry, flags | flagsOf(geometry), deformed, vertices, indices));
+    if (deformed) stored.pieceVertices.push_back(vertices);
     for (const std::uint32_t vertex : vertices) renumbered[vertex] = unused;
     vertices.clear();
   }
-  return pieces;
 }
 
-Piece GeometryStore::place(const Geometry& geometry, std::uint32_t flags,
+Piece GeometryStore::place(const Geometry& geometry, std::uint32_t flags, bool deformed,
                            std::span<const std::uint32_t> vertices,
                            std::span<const std::uint32_t> indices) {
   const auto vertexCount = static_cast<std::uint32_t>(vertices.size());
-  Piece piece{.indexCount = static_cast<std::uint32_t>(indices.size()),
+  const std::uint32_t vertexSlots = deformed ? 2 * vertexCount : vertexCount;
+  Piece piece{.vertexCount = vertexCount,
+              .indexCount = static_cast<std::uint32_t>(indices.size()),
               .flags = flags,
               .topology = geometry.topology};
   const std::uint32_t wordCount = piece.indexCount + vertexCount * (flags >> flag::strideShift);
   for (;; ++piece.page) {
     if (piece.page == pages_.size()) pages_.emplace_back(device_);
     const Page& candidate = pages_[piece.page];
-    if (candidate.vertexSpace.canAllocate(vertexCount) &&
+    if (candidate.vertexSpace.canAllocate(vertexSlots) &&
         candidate.wordSpace.canAllocate(wordCount))
       break;
   }
   Page& page = pages_[piece.page];
-  piece.vertices = page.vertexSpace.allocate(vertexCount);
+  piece.vertices = page.vertexSpace.allocate(vertexSlots);
   piece.words = page.wordSpace.allocate(wordCount);
   triangleBits_ = std::max<std::uint32_t>(triangleBits_, std::bit_width(piece.indexCount / 3));
 
-  Vertex* packed = page.vertices.stage<Vertex>(piece.vertices.first, vertexCount).data();
+  Vertex* packed = page.vertices.stage<Vertex>(piece.vertices.first, vertexSlots).data();
   std::uint32_t* words = page.words.stage<std::uint32_t>(piece.words.first, wordCount).data();
   words = std::ranges::copy(indices, words).out;
   for (const std::uint32_t vertex : vertices) {

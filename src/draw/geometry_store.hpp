@@ -29,7 +29,8 @@ inline constexpr std::uint32_t strideShift = 8;
 /// A geometry, or part of a very large one, in a page.
 struct Piece {
   std::uint32_t page = 0;
-  Range vertices;
+  Range vertices;  ///< Twice `vertexCount` if it is deformed: the current, and then the previous.
+  std::uint32_t vertexCount = 0;
   Range words;  ///< The indices, and then the attributes of each vertex.
   std::uint32_t indexCount = 0;
   std::uint32_t flags = 0;
@@ -52,14 +53,27 @@ struct Page {
 
 class GeometryStore {
  public:
+  struct Stored {
+    std::shared_ptr<const Geometry> source;  ///< Held, so that its address stays its own.
+    std::vector<Piece> pieces;
+    // Only if it is deformed: the source or its twin with tangents, and each piece's part of that.
+    std::shared_ptr<const Geometry> uploaded;
+    std::vector<std::vector<std::uint32_t>> pieceVertices;
+  };
+
   explicit GeometryStore(Device device) : device_(std::move(device)) {}
 
   /// `tangentUvSet` asks for tangents, which are generated from that set if the geometry has none.
+  /// Equal geometry is stored once, unless it is to be `deformed`.
   std::uint32_t acquire(const std::shared_ptr<const Geometry>& geometry,
-                        std::optional<std::uint32_t> tangentUvSet);
+                        std::optional<std::uint32_t> tangentUvSet, bool deformed);
   void release(std::uint32_t index);
+  void setBounds(std::uint32_t index, std::size_t piece, const Bounds& bounds) {
+    stored_[index].pieces[piece].bounds = bounds;
+  }
   void flush();
 
+  [[nodiscard]] const Stored& stored(std::uint32_t index) const { return stored_[index]; }
   [[nodiscard]] std::span<const Piece> pieces(std::uint32_t index) const {
     return stored_[index].pieces;
   }
@@ -68,18 +82,18 @@ class GeometryStore {
   [[nodiscard]] std::uint32_t triangleBits() const { return triangleBits_; }
 
  private:
-  struct Stored {
-    std::shared_ptr<const Geometry> source;  ///< Held, so that its address stays its own.
-    std::vector<Piece> pieces;
-  };
+  using Variant = std::pair<const Geometry*, std::optional<std::uint32_t>>;
 
-  std::vector<Piece> store(const Geometry& geometry, std::uint32_t flags);
-  Piece place(const Geometry& geometry, std::uint32_t flags,
+  void split(Stored& stored, std::uint32_t flags, bool deformed);
+  Piece place(const Geometry& geometry, std::uint32_t flags, bool deformed,
               std::span<const std::uint32_t> vertices, std::span<const std::uint32_t> indices);
 
   Device device_;
   std::deque<Page> pages_;
-  SharedTable<std::pair<const Geometry*, std::optional<std::uint32_t>>, Stored> stored_;
+  SharedTable<std::pair<Variant, std::uint64_t>, Stored> stored_;
+  /// Until the next flush, so that a crowd of one character generates its tangents once.
+  std::map<Variant, std::weak_ptr<const Geometry>> withTangents_;
+  std::uint64_t deformedCount_ = 0;
   std::uint32_t triangleBits_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include <bit>
 #include <numeric>
 #include <set>
+#include <utility>
 #include <weft/draw/gpu_scene.hpp>
 
 #include "draw_shaders.hpp"
@@ -52,7 +53,7 @@ GpuScene::GpuScene(const Device& device) : tables_(std::make_unique<SceneTables>
 
 GpuScene::~GpuScene() = default;
 
-void GpuScene::update(const Scene& scene, bool advance) {
+void GpuScene::update(const Scene& scene, bool advance, double time) {
   const bool isNew = tables_->identity != scene.identity();
   if (isNew) {
     const std::uint64_t instant = tables_->instant;
@@ -66,7 +67,10 @@ void GpuScene::update(const Scene& scene, bool advance) {
   const auto materials = takeChanges(scene.materialTable(), tables.revisions[1]);
   const auto meshes = takeChanges(scene.meshTable(), tables.revisions[2]);
   const auto nodes = takeChanges(scene.nodeTable(), tables.revisions[3]);
-  const bool changed = images.size() + materials.size() + meshes.size() + nodes.size() > 0;
+  const bool redisplace = (std::exchange(tables.time, time) != time || !materials.empty()) &&
+                          tables.drawables.displaces();
+  const bool changed =
+      images.size() + materials.size() + meshes.size() + nodes.size() > 0 || redisplace;
   if (!isNew && !changed && !advance) return;
 
   // If anything below throws, the next update starts from nothing.
@@ -86,10 +90,11 @@ void GpuScene::update(const Scene& scene, bool advance) {
     tables.drawables.updateNode(scene, node, false);
     tables.lights.updateNode(scene, node);
   }
+  if (changed) tables.drawables.updateDeformed(scene, redisplace);
   if (tables.materials.takeMaskChange() && !bounds().empty()) tables.drawables.noteChange(bounds());
   if (!changedBounds().empty()) tables.casterRevision = tables.instant;
   tables.materials.flush();
-  tables.drawables.flush();
+  tables.drawables.flush(time);
   tables.lights.arrange();
   tables.identity = scene.identity();
 }
@@ -100,6 +105,10 @@ std::uint64_t GpuScene::instant() const {
 
 bool GpuScene::hasMotion() const {
   return tables_->drawables.hasMotion();
+}
+
+bool GpuScene::hasDeformedMotion() const {
+  return tables_->drawables.hasDeformedMotion();
 }
 
 std::span<const Bounds> GpuScene::changedBounds() const {

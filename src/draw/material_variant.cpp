@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <weft/core/error.hpp>
 #include <weft/core/name.hpp>
+#include <weft/gpu/reflection.hpp>
 
 namespace weft::draw {
 namespace {
@@ -31,6 +33,20 @@ std::string samplingCode(const TextureMap& map, std::size_t index, MaterialVaria
                      slotOf(variant.samplers, map.sampler), uv);
 }
 
+void addCode(const MaterialCode& code, MaterialVariant& variant) {
+  const std::string name = code.name.empty() ? "material.wgsl" : code.name;
+  variant.code = Shader::fromText(code.wgsl, name);
+  const std::vector<std::string> names = reflect(variant.code.define(variant.defines)).names;
+  const bool changesSurface = std::ranges::count(names, "customSurface") != 0;
+  variant.displaces = std::ranges::count(names, "displace") != 0;
+  if (!changesSurface && !variant.displaces) {
+    throw Error(ErrorCode::ShaderInvalid,
+                "a material's code defines neither customSurface nor displace", {.file = name});
+  }
+  if (changesSurface) variant.defines = variant.defines.with("CUSTOM_SURFACE").with("UV0");
+  variant.key = hashMix(hashMix(variant.key, hashText(name)), hashText(code.wgsl));
+}
+
 }  // namespace
 
 MaterialRecord MaterialRecord::of(const Material& material) {
@@ -43,7 +59,8 @@ MaterialRecord MaterialRecord::of(const Material& material) {
                         .metallic = material.metallic,
                         .roughness = material.roughness,
                         .normalScale = material.normalScale,
-                        .occlusionStrength = material.occlusionStrength};
+                        .occlusionStrength = material.occlusionStrength,
+                        .parameters = material.parameters};
   for (std::size_t index = 0; index < record.maps.size(); ++index) {
     const TextureMap& map = material.*materialMaps[index].member;
     const float cosine = std::cos(map.rotation);
@@ -85,8 +102,21 @@ MaterialVariant MaterialVariant::of(const Material& material) {
                         .with("MAP_COUNT", static_cast<std::uint32_t>(std::size(materialMaps)))
                         .withIf(usesUvSet[0], "UV0")
                         .withIf(usesUvSet[1], "UV1");
+  if (material.code) addCode(*material.code, variant);
   variant.key = hashMix(variant.key, variant.defines.hash());
   return variant;
+}
+
+Shader MaterialVariant::specialize(const Shader& shader) const {
+  if (!code) return shader.define(defines);
+  auto found = std::ranges::find_if(joined, [&](const auto& entry) {
+    return entry.first.source() == shader.source() &&
+           entry.first.defines().hash() == shader.defines().hash() &&
+           entry.first.entries() == shader.entries();
+  });
+  if (found == joined.end())
+    found = joined.emplace(found, shader, shader.followedBy(code).define(defines));
+  return found->second;
 }
 
 }  // namespace weft::draw

@@ -26,6 +26,7 @@ struct MaterialRecord {
   float roughness;
   float normalScale;
   float occlusionStrength;
+  MaterialParameters parameters;
   std::array<MapTransform, std::size(materialMaps)> maps;
 
   static MaterialRecord of(const Material& material);
@@ -40,10 +41,18 @@ struct MaterialVariant {
   Defines defines;
   std::vector<ImageUse> textures;  ///< For `materialTexture0` and on.
   std::vector<Sampler> samplers;   ///< For `materialSampler0` and on.
+  Shader code;                     ///< The material's own, if it has any.
+  bool displaces = false;
   std::uint64_t key = 0;
 
   /// A map that the material lacks costs its shader nothing.
   static MaterialVariant of(const Material& material);
+
+  /// The shader with this variant's defines and code.
+  [[nodiscard]] Shader specialize(const Shader& shader) const;
+
+  /// Each shader that has been joined to `code`, which is too slow to do for every draw.
+  mutable std::vector<std::pair<Shader, Shader>> joined;
 };
 
 }  // namespace weft::draw

@@ -77,7 +77,7 @@ class BatchDrawer {
       const Bin& bin = tables_.drawables.bin(batch.bin);
       const MaterialVariant& variant = override_ ? *override_->variant : *bin.variant;
       tables_.materials.bind(commands_, variant);
-      shader = shader.define(override_ ? variant.defines : bin.defines);
+      shader = override_ ? variant.specialize(shader) : bin.specialize(shader);
     }
     commands_.setProgram(shader, stateFor(batch, alphaMode == AlphaMode::Blend, cull));
   }

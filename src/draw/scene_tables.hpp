@@ -32,6 +32,7 @@ struct SceneTables {
   std::array<std::optional<std::uint64_t>, 4> revisions{};
   std::uint32_t meshCount = 0;
   std::uint64_t instant = 0;
+  double time = 0;
   std::uint64_t casterRevision = 0;
   mutable std::optional<Bounds> bounds;
 

@@ -40,9 +40,9 @@ class SharedTable {
   }
 
   [[nodiscard]] const Value& operator[](std::uint32_t index) const { return entries_[index].value; }
+  Value& operator[](std::uint32_t index) { return entries_[index].value; }
   /// Above every index.
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(entries_.size()); }
-  [[nodiscard]] std::size_t inUse() const { return indices_.size(); }
 
  private:
   struct Entry {

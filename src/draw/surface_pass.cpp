@@ -60,10 +60,10 @@ void dispatchBins(PassContext& gpu, const DrawContext& context, const VisibleSur
     tables.materials.bind(gpu, *bin.variant);
     if (surfaces.tileLists) {
       gpu.setUniform("shadedBin", index);
-      gpu.dispatchIndirect(shader.define(bin.defines), gpu.getBuffer(surfaces.tileDispatches),
+      gpu.dispatchIndirect(bin.specialize(shader), gpu.getBuffer(surfaces.tileDispatches),
                            index * sizeof(uvec4));
     } else {
-      gpu.dispatch(shader.define(bin.defines), context.renderSize);
+      gpu.dispatch(bin.specialize(shader), context.renderSize);
     }
   }
 }

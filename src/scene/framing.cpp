@@ -38,7 +38,7 @@ std::vector<vec3> cornersOf(const Bounds& box) {
 /// geometry that is drawn many times counts as its box.
 class Outline {
  public:
-  explicit Outline(const Scene& scene) : scene_(&scene) {
+  explicit Outline(const Scene& scene) : scene_(&scene), deformed_(deformedPoints(scene)) {
     std::size_t total = 0;
     forEachPlacement(scene, [&](MeshId mesh, const dmat4&) {
       const std::vector<Primitive>& primitives = scene.mesh(mesh).primitives;
@@ -59,6 +59,7 @@ class Outline {
 
   template <class Visit>
   void forEachPoint(const dmat4& fromWorld, const Visit& visit) const {
+    for (const dvec3& point : deformed_) visit(dvec3(fromWorld * dvec4(point, 1)));
     forEachPlacement(*scene_, [&](MeshId mesh, const dmat4& toWorld) {
       const dmat4 transform = fromWorld * toWorld;
       for (const Primitive& primitive : scene_->mesh(mesh).primitives) {
@@ -77,6 +78,7 @@ class Outline {
   };
 
   const Scene* scene_;
+  std::vector<dvec3> deformed_;
   std::unordered_map<const Geometry*, Shape> shapes_;
 };
 

@@ -21,6 +21,20 @@ void validate(const Geometry& geometry) {
   checkLength("tangents", geometry.tangents.size());
   checkLength("colors", geometry.colors.size());
   for (const std::vector<vec2>& uvs : geometry.uvs) checkLength("uvs", uvs.size());
+  for (const MorphTarget& target : geometry.morphTargets) {
+    for (const std::vector<vec3>* offsets :
+         {&target.positions, &target.normals, &target.tangents}) {
+      checkLength("morph offsets", offsets->size());
+      require(std::ranges::all_of(*offsets, [](const vec3& offset) { return allFinite(offset); }),
+              "geometry", {}, "its morph targets must be finite");
+    }
+  }
+  const auto isSound = [](const Influence& each) {
+    return each.weight >= 0 && std::isfinite(each.weight);
+  };
+  require(geometry.influences.size() == count * geometry.influencesForEachVertex() &&
+              std::ranges::all_of(geometry.influences, isSound),
+          "geometry", {}, "each vertex needs equally many influences, none with a negative weight");
 
   for (const std::uint32_t index : geometry.indices) {
     if (index < count) continue;

@@ -39,6 +39,11 @@ void Hierarchy::setInstances(std::uint32_t index, std::vector<mat4> instances) {
   markChanged(index);
 }
 
+void Hierarchy::setMorphWeights(std::uint32_t index, std::vector<float> weights) {
+  nodes_[index].morphWeights = std::move(weights);
+  markChanged(index);
+}
+
 void Hierarchy::remove(std::uint32_t index) {
   setParent(index, none);
   const std::size_t first = free_.size();

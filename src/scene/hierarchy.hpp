@@ -15,6 +15,7 @@ class Hierarchy {
   void replace(std::uint32_t index, Node node);
   void setTransform(std::uint32_t index, const dmat4& transform);
   void setInstances(std::uint32_t index, std::vector<mat4> instances);
+  void setMorphWeights(std::uint32_t index, std::vector<float> weights);
   /// With its descendants.
   void remove(std::uint32_t index);
 

@@ -174,6 +174,11 @@ void Scene::setInstances(NodeId id, std::vector<mat4> instances) {
   data().nodes.setInstances(id.index, std::move(instances));
 }
 
+void Scene::setMorphWeights(NodeId id, std::vector<float> weights) {
+  validateMorphWeights(weights, node(id).name);
+  data().nodes.setMorphWeights(id.index, std::move(weights));
+}
+
 void Scene::removeNode(NodeId id) {
   data().nodes.remove(indexIn(*this, id));
 }
@@ -233,6 +238,7 @@ Bounds Scene::bounds() const {
   forEachPlacement(*this, [&](MeshId mesh, const dmat4& toWorld) {
     for (const Bounds& part : primitiveBounds(mesh)) all.add(part.transformed(toWorld));
   });
+  for (const dvec3& point : deformedPoints(*this)) all.add(point);
   return all;
 }
 

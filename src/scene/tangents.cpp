@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <span>
 #include <weft/core/name.hpp>
 #include <weft/scene/geometry.hpp>
 
@@ -24,10 +25,19 @@ Geometry gather(const Geometry& geometry, const std::vector<std::uint32_t>& vert
     for (std::size_t i = 0; i < picked.size(); ++i) picked[i] = attribute[vertices[i]];
     return picked;
   };
-  return {.positions = pick(geometry.positions),
-          .normals = pick(geometry.normals),
-          .uvs = {pick(geometry.uvs[0]), pick(geometry.uvs[1])},
-          .colors = pick(geometry.colors)};
+  Geometry result{.positions = pick(geometry.positions),
+                  .normals = pick(geometry.normals),
+                  .uvs = {pick(geometry.uvs[0]), pick(geometry.uvs[1])},
+                  .colors = pick(geometry.colors)};
+  const std::size_t count = geometry.influencesForEachVertex();
+  for (const std::uint32_t vertex : vertices) {
+    const auto influences = std::span(geometry.influences).subspan(vertex * count, count);
+    result.influences.insert(result.influences.end(), influences.begin(), influences.end());
+  }
+  for (const MorphTarget& target : geometry.morphTargets) {
+    result.morphTargets.push_back({pick(target.positions), pick(target.normals)});
+  }
+  return result;
 }
 
 Geometry withFlatNormals(const Geometry& geometry) {

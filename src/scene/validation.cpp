@@ -48,6 +48,11 @@ void validate(const Material& material, const Scene& scene) {
         material.ior, material.specular, material.alphaCutoff}) {
     check(std::isfinite(factor), "its factors must be finite");
   }
+  check(
+      std::ranges::all_of(material.parameters, [](const vec4& value) { return allFinite(value); }),
+      "its parameters must be finite");
+  const float reach = material.maxDisplacement.value_or(1);
+  check(reach > 0 && std::isfinite(reach), "its maxDisplacement must be finite and positive");
   for (const MapInfo& info : materialMaps) {
     const TextureMap& map = material.*info.member;
     check(map.uvSet <= 1, "a map's uvSet must be 0 or 1");
@@ -66,11 +71,26 @@ void validateInstances(std::span<const mat4> instances, std::string_view nodeNam
           nodeName, "its instances must be finite");
 }
 
+void validateMorphWeights(std::span<const float> weights, std::string_view nodeName) {
+  require(std::ranges::all_of(weights, [](float weight) { return std::isfinite(weight); }), "node",
+          nodeName, "its morph weights must be finite");
+}
+
 void validate(const Node& node, const Scene& scene) {
   require(!node.parent || scene.contains(node.parent), "node", node.name,
           "its parent must be in this scene");
   validateTransform(node.transform, node.name);
   validateInstances(node.instances, node.name);
+  validateMorphWeights(node.morphWeights, node.name);
+  if (node.skin) {
+    const auto& [joints, matrices] = *node.skin;
+    require(!joints.empty() &&
+                std::ranges::all_of(joints, [&](NodeId joint) { return scene.contains(joint); }) &&
+                (matrices.empty() || matrices.size() == joints.size()) &&
+                std::ranges::all_of(matrices, [](const mat4& matrix) { return allFinite(matrix); }),
+            "node", node.name,
+            "its skin needs joints in this scene, with a finite matrix for each or for none");
+  }
   if (node.mesh) std::ignore = scene.mesh(node.mesh);
   if (node.light) validate(*node.light, node.name);
   if (node.lens) {

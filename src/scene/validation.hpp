@@ -12,6 +12,7 @@ void validate(const Material& material, const Scene& scene);
 void validate(const Node& node, const Scene& scene);
 void validateTransform(const dmat4& transform, std::string_view nodeName);
 void validateInstances(std::span<const mat4> instances, std::string_view nodeName);
+void validateMorphWeights(std::span<const float> weights, std::string_view nodeName);
 
 /// Validates and bounds each geometry once, however many primitives share it.
 class GeometryChecker {

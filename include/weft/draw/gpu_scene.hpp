@@ -38,11 +38,13 @@ class GpuScene {
 
   /// Starts a new instant, in which the last one's poses are the previous ones, if the scene has
   /// changed or `advance` is set.
-  void update(const Scene& scene, bool advance);
+  void update(const Scene& scene, bool advance, double time = 0);
   /// Counts those instants.
   [[nodiscard]] std::uint64_t instant() const;
   /// Whether any instance's pose differs from its previous one.
   [[nodiscard]] bool hasMotion() const;
+  /// Whether that is partly because vertices have moved within their mesh.
+  [[nodiscard]] bool hasDeformedMotion() const;
 
   /// A few boxes around all that changed shape, place or coverage as this instant began, both as it
   /// was and as it is. What depends on geometry alone, such as a shadow, is unchanged elsewhere.

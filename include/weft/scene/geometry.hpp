@@ -9,6 +9,19 @@ namespace weft {
 
 enum class Topology : std::uint8_t { Triangles, Lines, Points };
 
+/// How much one joint of a skin moves a vertex.
+struct Influence {
+  std::uint32_t joint = 0;
+  float weight = 0;
+};
+
+/// Offsets that a node's morph weight scales. Each list is empty or has one for each vertex.
+struct MorphTarget {
+  std::vector<vec3> positions{};
+  std::vector<vec3> normals{};
+  std::vector<vec3> tangents{};
+};
+
 /// Indexed vertices. Each optional attribute is empty or as long as `positions`.
 struct Geometry {
   Topology topology = Topology::Triangles;
@@ -23,6 +36,13 @@ struct Geometry {
   std::array<std::vector<vec2>, 2> uvs{};
   /// Linear, with straight alpha. They multiply the base colour.
   std::vector<vec4> colors{};
+  /// Equally many for each vertex, vertex by vertex. Weights are scaled to sum to 1.
+  std::vector<Influence> influences{};
+  std::vector<MorphTarget> morphTargets{};
+
+  [[nodiscard]] std::size_t influencesForEachVertex() const {
+    return positions.empty() ? 0 : influences.size() / positions.size();
+  }
 
   /// How many vertices are drawn: three for each triangle, two for each line.
   [[nodiscard]] std::size_t cornerCount() const {

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 #include <weft/core/math.hpp>
 #include <weft/core/sampler.hpp>
@@ -22,6 +25,15 @@ struct TextureMap {
 };
 
 enum class AlphaMode : std::uint8_t { Opaque, Mask, Blend };
+
+/// WGSL that changes a material's surface, displaces its vertices, or both. docs/materials.md
+/// describes it.
+struct MaterialCode {
+  std::string name{};  ///< It stands in errors, and includes are found beside it.
+  std::string wgsl{};
+};
+
+using MaterialParameters = std::array<vec4, 4>;
 
 /// glTF's metallic-roughness material. Colours are linear, and each map multiplies its factor.
 struct Material {
@@ -47,6 +59,12 @@ struct Material {
   TextureMap emissiveMap{};       ///< sRGB.
   TextureMap specularMap{};       ///< In alpha.
   TextureMap specularColorMap{};  ///< sRGB.
+
+  std::shared_ptr<const MaterialCode> code{};
+  MaterialParameters parameters{};  ///< For that code.
+  /// How far it may move a vertex along each axis; by default the mesh's radius. A tight limit
+  /// helps culling and shadows.
+  std::optional<float> maxDisplacement{};
 };
 
 /// One of a material's maps, for code that treats them all alike.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <glm/ext/quaternion_double.hpp>
 #include <memory>
 #include <optional>
 #include <span>
@@ -9,6 +8,7 @@
 #include <string_view>
 #include <variant>
 #include <vector>
+#include <weft/scene/animation.hpp>
 #include <weft/scene/bounds.hpp>
 #include <weft/scene/camera.hpp>
 #include <weft/scene/change_log.hpp>
@@ -16,18 +16,9 @@
 #include <weft/scene/geometry.hpp>
 #include <weft/scene/light.hpp>
 #include <weft/scene/material.hpp>
+#include <weft/scene/transform.hpp>
 
 namespace weft {
-
-/// Scales, then rotates, then translates.
-struct Transform {
-  dvec3 translation{0};
-  glm::dquat rotation{1, 0, 0, 0};
-  dvec3 scale{1};
-
-  [[nodiscard]] dmat4 matrix() const;
-  operator dmat4() const { return matrix(); }
-};
 
 struct Primitive {
   std::shared_ptr<const Geometry> geometry{};  ///< Must not change once a scene has it.
@@ -37,6 +28,12 @@ struct Primitive {
 struct Mesh {
   std::string name{};
   std::vector<Primitive> primitives{};
+};
+
+/// The nodes that a geometry's influences number. They place it in the world by themselves.
+struct Skin {
+  std::vector<NodeId> joints{};
+  std::vector<mat4> inverseBindMatrices{};  ///< One for each joint, or none.
 };
 
 struct Node {
@@ -51,6 +48,10 @@ struct Node {
   /// What the ID signal shows for this node, where 0 stands for nothing. Left at 0, it becomes the
   /// node's index + 1. The glTF loader gives the file's node index + 1.
   std::uint32_t id = 0;
+  std::shared_ptr<const Skin> skin{};
+  std::vector<float> morphWeights{};  ///< Those that are missing count as 0.
+
+  [[nodiscard]] bool deforms() const { return mesh && (skin || !morphWeights.empty()); }
 };
 
 /// An image in memory, or a texture that something else draws (see Texture::asImage()).
@@ -70,6 +71,7 @@ class Scene {
   ~Scene();
 
   Environment environment;
+  std::vector<AnimationClip> animations;  ///< For poseScene().
 
   /// 8-bit images are read as sRGB or as linear, according to the map that uses them.
   ImageId addImage(Image image);
@@ -94,6 +96,7 @@ class Scene {
   void setNode(NodeId id, Node node);
   void setTransform(NodeId id, const dmat4& transform);
   void setInstances(NodeId id, std::vector<mat4> instances);
+  void setMorphWeights(NodeId id, std::vector<float> weights);
   /// With its descendants.
   void removeNode(NodeId id);
   [[nodiscard]] bool contains(NodeId id) const;

@@ -19,6 +19,9 @@ struct Varyings {
 #if VERTEX_COLORS
   @location(6) color: vec4f,
 #endif
+#if MOTION
+  @location(7) motion: vec3f,
+#endif
 #endif
 }
 
@@ -50,6 +53,9 @@ fn transformVertex(
 #if VERTEX_COLORS
   out.color = loadColor(record, vertex);
 #endif
+#if MOTION
+  out.motion = motionOfVertex(record, vertex);
+#endif
 #endif
   return out;
 }
@@ -78,6 +84,9 @@ fn rasterFragment(in: Varyings, isFront: bool) -> Fragment {
 #endif
 #if VERTEX_COLORS
   fragment.color = in.color;
+#endif
+#if MOTION
+  fragment.motion = in.motion;
 #endif
   orientFragment(&fragment, frame);
 #if ALPHA_MASK

@@ -26,6 +26,8 @@ struct Fragment {
   uv0: Uv,
   uv1: Uv,
   color: vec4f,
+  // With MOTION defined: to where this point was in the last frame.
+  motion: vec3f,
 }
 
 // Interpolated vectors in world space, at any length.

@@ -1,7 +1,6 @@
 // From a fragment to what its surface is like. The material's variant decides the defines, so a
 // map or feature that it lacks costs nothing.
-#include "weft/fragment.wgsl"
-#include "weft/surface.wgsl"
+#include "weft/custom_material.wgsl"
 
 struct MapTransform {
   matrix: vec4f,
@@ -18,6 +17,7 @@ struct MaterialFactors {
   roughness: f32,
   normalScale: f32,
   occlusionStrength: f32,
+  parameters: array<vec4f, 4>,
 }
 
 struct Material {
@@ -63,15 +63,6 @@ fn baseColorOf(fragment: Fragment) -> vec4f {
   return factorsOf(fragment).baseColor * baseColorMap(fragment) * fragment.color;
 }
 
-// Whether a masked surface is there at all. Every pass that rasterises asks this.
-fn isCovered(fragment: Fragment) -> bool {
-#if ALPHA_MASK
-  return baseColorOf(fragment).a >= factorsOf(fragment).alphaCutoff;
-#else
-  return true;
-#endif
-}
-
 #if NORMAL_MAP
 fn mappedNormal(fragment: Fragment, scale: f32) -> vec3f {
   let texel = normalMap(fragment).xyz * 2.0 - 1.0;
@@ -87,18 +78,15 @@ fn mappedNormal(fragment: Fragment, scale: f32) -> vec3f {
 }
 #endif
 
-fn surfaceOf(fragment: Fragment) -> Surface {
+// With the alpha that the material gives, whatever its mode.
+fn authoredSurface(fragment: Fragment) -> Surface {
   let factors = factorsOf(fragment);
   let base = baseColorOf(fragment);
   var surface: Surface;
   surface.baseColor = base.rgb;
   surface.normal = fragment.normal;
   surface.roughness = 1.0;
-#if ALPHA_BLEND
-  surface.alpha = saturate(base.a);
-#else
-  surface.alpha = 1.0;
-#endif
+  surface.alpha = base.a;
 #if !UNLIT
   let metallicRoughness = metallicRoughnessMap(fragment);
   surface.metallic = saturate(factors.metallic * metallicRoughness.b);
@@ -111,5 +99,33 @@ fn surfaceOf(fragment: Fragment) -> Surface {
   surface.normal = mappedNormal(fragment, factors.normalScale);
 #endif
 #endif
+#if CUSTOM_SURFACE
+  let position = fragment.position + view.originLow + view.originHigh;
+  customSurface(SurfacePoint(fragment, position, view.time, factors.parameters), &surface);
+  surface.normal = safeNormalize(surface.normal);
+  surface.metallic = saturate(surface.metallic);
+  surface.roughness = saturate(surface.roughness);
+#endif
   return surface;
+}
+
+fn surfaceOf(fragment: Fragment) -> Surface {
+  var surface = authoredSurface(fragment);
+#if ALPHA_BLEND
+  surface.alpha = saturate(surface.alpha);
+#else
+  surface.alpha = 1.0;
+#endif
+  return surface;
+}
+
+// Whether a masked surface is there at all. Every pass that rasterises asks this.
+fn isCovered(fragment: Fragment) -> bool {
+#if ALPHA_MASK && CUSTOM_SURFACE
+  return authoredSurface(fragment).alpha >= factorsOf(fragment).alphaCutoff;
+#elif ALPHA_MASK
+  return baseColorOf(fragment).a >= factorsOf(fragment).alphaCutoff;
+#else
+  return true;
+#endif
 }

@@ -85,6 +85,9 @@ fn resolveFragment(pixel: vec2u, seen: Visible) -> Fragment {
 #if VERTEX_COLORS
   fragment.color = mat3x4f(loadColor(record, corners.x), loadColor(record, corners.y), loadColor(record, corners.z)) * weights.value;
 #endif
+#if MOTION
+  fragment.motion = mat3x3f(motionOfVertex(record, corners.x), motionOfVertex(record, corners.y), motionOfVertex(record, corners.z)) * weights.value;
+#endif
   orientFragment(&fragment, frame);
   return fragment;
 }

@@ -60,11 +60,21 @@ fn toWorld(instance: Instance, position: vec3f) -> vec3f {
 }
 
 // The inverse transpose, up to a positive factor. Unlike that, it exists for a flattened instance.
-fn normalMatrix(instance: Instance, flags: u32) -> mat3x3f {
-  let linear = linearPart(instance);
-  let m = linear * (1.0 / maxOf(abs(linear[0]) + abs(linear[1]) + abs(linear[2])));
+fn cofactorsOf(linear: mat3x3f, mirrors: bool) -> mat3x3f {
+  let m = linear * (1.0 / max(maxOf(abs(linear[0]) + abs(linear[1]) + abs(linear[2])), 1e-36));
   let cofactors = mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
-  return cofactors * select(1.0, -1.0, (flags & MIRRORED) != 0u);
+  return cofactors * select(1.0, -1.0, mirrors);
+}
+
+fn normalMatrix(instance: Instance, flags: u32) -> mat3x3f {
+  return cofactorsOf(linearPart(instance), (flags & MIRRORED) != 0u);
+}
+
+// From where a vertex is to where it was in the last frame.
+fn motionOfVertex(record: DrawRecord, vertex: u32) -> vec3f {
+  let now = pageVertices[record.firstVertex + vertex].position;
+  let before = pageVertices[record.previousFirstVertex + vertex].position;
+  return toWorld(previousInstances[record.instance], before) - toWorld(instances[record.instance], now);
 }
 
 fn unpackDirection(bits: u32) -> vec3f {

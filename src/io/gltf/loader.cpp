@@ -9,6 +9,8 @@ Scene loadGltf(const std::string& path, const GltfOptions& options) {
     gltf::Loader loader(path, options);
     try {
       gltf::addNodes(loader);
+      gltf::addSkins(loader);
+      gltf::addAnimations(loader);
     } catch (const Error& error) {
       // A value that the scene refuses is the file's fault, not the caller's.
       if (error.code() != ErrorCode::InvalidArgument) throw;

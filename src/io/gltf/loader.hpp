@@ -35,6 +35,12 @@ struct Loader {
 
 // nodes.cpp
 void addNodes(Loader& loader);
+/// A node's translation, rotation and scale, whether or not it has a matrix.
+Transform trsOf(const Json& node);
+
+// animation.cpp, after the nodes
+void addSkins(Loader& loader);
+void addAnimations(Loader& loader);
 
 // meshes.cpp
 MeshId meshFor(Loader& loader, const Json& reference);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <utility>
 
@@ -84,6 +85,36 @@ Indices indicesOf(Loader& loader, const Json& primitive, const PrimitiveData& da
   return asList(std::move(indices), mode);
 }
 
+/// Reads the chosen vertices of a primitive's attributes.
+struct AttributeReader {
+  Loader& loader;
+  std::size_t vertexCount;
+  const Indices& selection;
+
+  template <class T>
+  [[nodiscard]] std::vector<T> read(const Accessor& accessor, const Json& place) const {
+    if (accessor.count != vertexCount) {
+      place.fail(fmt::format("has {} elements, and POSITION has {}", accessor.count, vertexCount));
+    }
+    return loader.accessors.read<T>(accessor, selection);
+  }
+};
+
+/// From sets of four joints and four weights for each vertex.
+std::vector<Influence> interleave(std::span<const std::array<std::vector<vec4>, 2>> sets) {
+  std::vector<Influence> influences;
+  for (std::size_t vertex = 0; !sets.empty() && vertex < sets[0][0].size(); ++vertex) {
+    for (const auto& [joints, weights] : sets) {
+      for (int lane = 0; lane < 4; ++lane) {
+        influences.push_back(
+            {static_cast<std::uint32_t>(std::clamp(joints[vertex][lane], 0.0F, 1e9F)),
+             std::max(weights[vertex][lane], 0.0F)});
+      }
+    }
+  }
+  return influences;
+}
+
 std::shared_ptr<const Geometry> readGeometry(Loader& loader, const Json& primitive) {
   const PrimitiveData data = dataOf(loader, primitive);
   if (!data.attributes.contains("POSITION")) return nullptr;
@@ -97,14 +128,11 @@ std::shared_ptr<const Geometry> readGeometry(Loader& loader, const Json& primiti
   // Many primitives may index one large set of vertices, and must not each copy all of it.
   const Indices selection =
       geometry.indices.size() < vertexCount ? compact(geometry.indices) : Indices{};
+  const AttributeReader reader{loader, vertexCount, selection};
   const auto read = [&]<class T>(std::string_view name, std::vector<T>& values) {
     const auto found = data.attributes.find(name);
-    if (found == data.attributes.end()) return;
-    if (found->second.count != vertexCount) {
-      primitive["attributes"][name].fail(
-          fmt::format("has {} elements, and POSITION has {}", found->second.count, vertexCount));
-    }
-    values = loader.accessors.read<T>(found->second, selection);
+    if (found != data.attributes.end())
+      values = reader.read<T>(found->second, primitive["attributes"][name]);
   };
   read("POSITION", geometry.positions);
   read("NORMAL", geometry.normals);
@@ -112,6 +140,21 @@ std::shared_ptr<const Geometry> readGeometry(Loader& loader, const Json& primiti
   read("TEXCOORD_0", geometry.uvs[0]);
   read("TEXCOORD_1", geometry.uvs[1]);
   read("COLOR_0", geometry.colors);
+  std::vector<std::array<std::vector<vec4>, 2>> sets;
+  while (data.attributes.contains(fmt::format("JOINTS_{}", sets.size()))) {
+    const std::size_t set = sets.size();
+    read(fmt::format("JOINTS_{}", set), sets.emplace_back()[0]);
+    read(fmt::format("WEIGHTS_{}", set), sets.back()[1]);
+    if (sets.back()[1].empty()) primitive["attributes"].fail("has joints without weights");
+  }
+  geometry.influences = interleave(sets);
+  for (const Json& target : primitive["targets"].items()) {
+    const auto offsets = [&](const Json& at) {
+      return at ? reader.read<vec3>(loader.accessors[at], at) : std::vector<vec3>();
+    };
+    geometry.morphTargets.push_back(
+        {offsets(target["POSITION"]), offsets(target["NORMAL"]), offsets(target["TANGENT"])});
+  }
   return std::make_shared<const Geometry>(std::move(geometry));
 }
 
@@ -124,8 +167,12 @@ std::string geometryKey(const Json& primitive) {
   add("mode", primitive["mode"]);
   add("indices", primitive["indices"]);
   add("draco", primitive.extension(dracoExtension)["bufferView"]);
-  const Json attributes = primitive["attributes"];
-  for (const std::string_view name : attributes.keys()) add(name, attributes[name]);
+  std::vector<Json> lists = primitive["targets"].items();
+  lists.push_back(primitive["attributes"]);
+  for (const Json& attributes : lists) {
+    key += ';';
+    for (const std::string_view name : attributes.keys()) add(name, attributes[name]);
+  }
   return key;
 }
 

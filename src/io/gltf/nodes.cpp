@@ -20,11 +20,7 @@ glm::dquat rotationOf(const dvec4& xyzw) {
 }
 
 dmat4 transformOf(const Json& node) {
-  if (!node["matrix"]) {
-    return Transform{.translation = node["translation"].vector(dvec3(0)),
-                     .rotation = rotationOf(node["rotation"].vector(dvec4(0, 0, 0, 1))),
-                     .scale = node["scale"].vector(dvec3(1))};
-  }
+  if (!node["matrix"]) return trsOf(node);
   dmat4 matrix;
   int at = 0;
   for (const double number : node["matrix"].numbers(16)) {
@@ -91,6 +87,19 @@ std::vector<mat4> instancesOf(Loader& loader, const Json& attributes) {
   return instances;
 }
 
+/// One for each of the mesh's morph targets: the node's own, or else the mesh's, or else 0.
+std::vector<float> morphWeightsOf(Loader& loader, const Json& node) {
+  const Json mesh = node["mesh"].itemOf(loader.document["meshes"]);
+  const Json given = node["weights"] ? node["weights"] : mesh["weights"];
+  const std::size_t count =
+      mesh["primitives"].size() > 0 ? mesh["primitives"].at(0)["targets"].size() : 0;
+  loader.document.spend(count * sizeof(float), node);
+  std::vector<float> weights(count);
+  for (std::size_t at = 0; at < std::min(count, given.size()); ++at)
+    weights[at] = given.at(at).number(0.0F);
+  return weights;
+}
+
 void addNode(Loader& loader, std::size_t index, std::size_t parent) {
   const Document& document = loader.document;
   const Json json = document["nodes"].at(index);
@@ -98,7 +107,10 @@ void addNode(Loader& loader, std::size_t index, std::size_t parent) {
             .parent = parent == noNode ? NodeId{} : loader.nodes[parent],
             .transform = transformOf(json),
             .id = static_cast<std::uint32_t>(index + 1)};
-  if (json["mesh"]) node.mesh = meshFor(loader, json["mesh"]);
+  if (json["mesh"]) {
+    node.mesh = meshFor(loader, json["mesh"]);
+    node.morphWeights = morphWeightsOf(loader, json);
+  }
   if (const Json instancing = json.extension("EXT_mesh_gpu_instancing")) {
     node.instances = instancesOf(loader, instancing["attributes"]);
   }
@@ -157,6 +169,12 @@ std::vector<std::size_t> shownNodes(const Document& document,
 }
 
 }  // namespace
+
+Transform trsOf(const Json& node) {
+  return {.translation = node["translation"].vector(dvec3(0)),
+          .rotation = rotationOf(node["rotation"].vector(dvec4(0, 0, 0, 1))),
+          .scale = node["scale"].vector(dvec3(1))};
+}
 
 void addNodes(Loader& loader) {
   const Json nodes = loader.document["nodes"];
