@@ -1,4 +1,5 @@
 #include <cmath>
+#include <weft/pipeline/sampling.hpp>
 #include <weft/renderer/forward_plus.hpp>
 
 #include "view_state.hpp"
@@ -29,14 +30,25 @@ Texture targetOf(const View& view, const ViewState& state, const Device& device)
   return fits ? state.ownTarget : Texture::renderTarget(device, view.size, view.format);
 }
 
-void setUniforms(DrawContext& draw, const FrameTime& time, Size previousSize,
+/// Whether the lens has changed by more than a zoom does from one frame to the next.
+bool jumps(const Lens& before, const Lens& now) {
+  const double zoom = now.matrix(1)[1].y / before.matrix(1)[1].y;
+  return before.projection != now.projection || std::max(zoom, 1 / zoom) > 1.25;
+}
+
+/// Jittered samples filter textures as they add up, so each can take a sharper mip.
+float gradientScale(const DrawContext& draw, const FrameTime& time, bool jittered) {
+  if (time.offline) return std::max(1 / std::sqrt(static_cast<float>(time.sampleCount)), 0.25F);
+  return jittered ? 0.5F * draw.uniforms.size.y / static_cast<float>(draw.outputSize.height) : 1;
+}
+
+void setUniforms(DrawContext& draw, const FrameTime& time, const ViewState::Previous& previous,
                  std::optional<vec2> jitter) {
   ViewUniforms& uniforms = draw.uniforms;
   const dvec3 origin = draw.camera.position();
   uniforms.setCamera(draw.camera, origin, draw.renderSize, jitter.value_or(vec2(0)));
-  uniforms.previousClipFromWorld =
-      clipFromWorld(draw.previousCamera, previousSize.aspect(), origin);
-  uniforms.gradientScale = std::max(1 / std::sqrt(static_cast<float>(time.sampleCount)), 0.25F);
+  uniforms.previousClipFromWorld = clipFromWorld(previous.camera, previous.size.aspect(), origin);
+  uniforms.gradientScale = gradientScale(draw, time, jitter.has_value());
   uniforms.time = static_cast<float>(time.time);
   uniforms.deltaTime = static_cast<float>(time.deltaTime);
   uniforms.frame = time.index;
@@ -78,7 +90,10 @@ bool drawView(Shared& shared, const Scene& scene, const View& view, ViewState& s
               FrameTime time) {
   const Texture target = targetOf(view, state, shared.device);
   if (!target) return false;
-  if (state.previous && state.previous->scene != scene.identity()) state.reset();
+  if (state.previous && (state.previous->scene != scene.identity() ||
+                         jumps(state.previous->camera.lens, view.camera.lens))) {
+    state.reset();
+  }
   const Size size = target.size();
   const ViewState::Previous current{view.camera, size, time.time, scene.identity(),
                                     shared.scene.instant()};
@@ -87,10 +102,18 @@ bool drawView(Shared& shared, const Scene& scene, const View& view, ViewState& s
   time.index += state.nextIndex;
   time.afterReset = !state.previous;
 
-  DrawContext draw{shared.device, scene, shared.scene, view.camera, previous.camera, size, size};
+  const double scale = view.settings.get(resolutionScaleSetting);
+  const Size renderSize = size.scaled(scale, scale);
+  DrawContext draw{.device = shared.device,
+                   .scene = scene,
+                   .gpuScene = shared.scene,
+                   .camera = resampled(view.camera, size, renderSize),
+                   .previousCamera = resampled(previous.camera, size, renderSize),
+                   .renderSize = renderSize,
+                   .outputSize = size};
   draw.uniforms.preExposure = shared.preExposure;
-  setUniforms(draw, time, previous.size, std::nullopt);
-  state.queue.cull(shared.scene, view.camera, size.aspect());
+  setUniforms(draw, time, previous, std::nullopt);
+  state.queue.cull(shared.scene, draw.camera, renderSize.aspect());
 
   const FrameGuard guard(state);
   state.graph.reset(draw.renderSize);
@@ -109,7 +132,7 @@ bool drawView(Shared& shared, const Scene& scene, const View& view, ViewState& s
       .backbuffer = state.graph.importTexture("backbuffer", target).mip(0).layer(0),
       .assembly = state.assembler.assembly()};
   const RenderPipeline& pipeline = view.pipeline ? *view.pipeline : *defaultForwardPlusPipeline();
-  setUniforms(draw, time, previous.size, state.assembler.prepare(pipeline, context));
+  setUniforms(draw, time, previous, state.assembler.prepare(pipeline, context));
   addSink(context, state.assembler.setup(context));
 
   Encoder encoder(shared.device);

@@ -14,6 +14,10 @@ inline const Setting<bool> aliasingSetting{
     "graph.aliasing", true,
     "Let transient textures with disjoint lifetimes share memory; it never changes a pixel"};
 
+inline const Setting<double> resolutionScaleSetting{
+    "resolution.scale", 1, 0.25, 1,
+    "The scene's size as a share of the output's; with a target time, the most that it may be"};
+
 /// What a view's last frame was made of.
 struct FrameReport {
   std::vector<ModuleStatus> modules{};

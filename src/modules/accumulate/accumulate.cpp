@@ -1,7 +1,7 @@
-#include <numeric>
 #include <weft/frame/pixel_pass.hpp>
 #include <weft/modules/accumulate.hpp>
 #include <weft/pipeline/module_context.hpp>
+#include <weft/pipeline/sampling.hpp>
 
 #include "modules_shaders.hpp"
 
@@ -9,14 +9,6 @@ namespace weft {
 namespace {
 
 using FrameResources::sceneColor;
-
-/// A point of a rank-1 lattice, which has one sample in each row and column of the pixel and so
-/// gives edges of every direction all their shades.
-vec2 samplePosition(std::uint32_t index, std::uint32_t count) {
-  auto stride = static_cast<std::uint64_t>(count * 0.382);
-  while (std::gcd(stride, count) != 1) ++stride;
-  return (vec2(index, index * stride % count) + 0.5F) / static_cast<float>(count) - 0.5F;
-}
 
 class Accumulate : public RenderModule {
  public:

@@ -1,6 +1,6 @@
 // The signals that need no material: linear depth, ID and velocity.
-#include "weft/depth.wgsl"
 #include "weft/scene.wgsl"
+#include "weft/velocity.wgsl"
 #include "weft/visibility.wgsl"
 
 var depth: texture_depth_2d;
@@ -21,26 +21,22 @@ fn previousPosition(position: vec3f, record: DrawRecord) -> vec3f {
   // The inverse's rows are the normal matrix's columns, up to one factor.
   let inverse = normalMatrix(now, record.flags);
   let factor = dot(inverse[0], linearPart(now)[0]);
-  let inMesh = ((position - translationFromOrigin(now)) * inverse) * select(1.0 / factor, 0.0, factor == 0.0);
+  let scaled = (position - translationFromOrigin(now)) * inverse;
+  let inMesh = scaled * select(1.0 / factor, 0.0, factor == 0.0);
   // As a difference, so that an instance at rest has exactly none.
   let moved = (linearPart(before) - linearPart(now)) * inMesh;
   return position + moved + (translationFromOrigin(before) - translationFromOrigin(now));
 }
 
-fn velocityAt(pixel: vec2u, distance: f32, isSky: bool) -> vec2f {
-  let center = vec2f(pixel) + 0.5;
-  var before = vec4f(worldPositionAt(center, select(distance, 1.0, isSky)), 1.0);
-  // The sky is a direction, so only the camera's turning moves it.
-  before.w = f32(!isSky || view.orthographic != 0u);
+fn velocityAt(pixel: vec2u, stored: f32) -> vec2f {
+  var before = pointAt(pixel, stored);
 #if has(visibility)
   let record = visibleAt(pixel).record;
   if (record != NO_RECORD) {
     before = vec4f(previousPosition(before.xyz, drawRecords[record]), 1.0);
   }
 #endif
-  let clip = view.previousClipFromWorld * before;
-  // What was behind the camera comes from far outside the picture.
-  return clamp(ndcOf(center) - view.jitter - clip.xy / max(clip.w, 1e-9), vec2f(-4.0), vec2f(4.0));
+  return velocityFrom(projectPreviously(before).xy, pixel);
 }
 
 @compute @workgroup_size(16, 8)
@@ -50,10 +46,8 @@ fn writeSignals(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   let stored = textureLoad(depth, pixel, 0);
-  let isSky = stored == 0.0;
-  let distance = select(linearizeDepth(stored), 0.0, isSky);
 #if has(linearDepth)
-  textureStore(linearDepth, pixel, vec4f(distance));
+  textureStore(linearDepth, pixel, vec4f(select(linearizeDepth(stored), 0.0, stored == 0.0)));
 #endif
 #if has(sceneId)
   let record = visibleAt(pixel).record;
@@ -64,6 +58,6 @@ fn writeSignals(@builtin(global_invocation_id) id: vec3u) {
   textureStore(sceneId, pixel, vec4u(node));
 #endif
 #if has(motionVector)
-  textureStore(motionVector, pixel, vec4f(velocityAt(pixel, distance, isSky), 0.0, 0.0));
+  textureStore(motionVector, pixel, vec4f(velocityAt(pixel, stored), 0.0, 0.0));
 #endif
 }

@@ -1,11 +1,32 @@
 #include <weft/draw/scene_renderer.hpp>
 #include <weft/modules/transparent_pass.hpp>
+#include <weft/pipeline/anti_aliasing.hpp>
 #include <weft/pipeline/module_context.hpp>
+#include <weft/pipeline/sampling.hpp>
 
 namespace weft {
 namespace {
 
 using namespace FrameResources;
+
+bool isLate(const ModuleContext& context) {
+  return !context.frame.offline && context.settings.get(antiAliasingSetting) == AntiAliasing::Taa &&
+         context.settings.get(taaTransparentSetting) == TransparentLayers::After;
+}
+
+/// Draws over `sceneColor`, and returns the depth, which opaque points and lines write.
+TextureHandle drawLayers(ModuleContext& context, const DrawContext& draw, TextureHandle depth,
+                         const DrawOptions& options = {}) {
+  return context.graph.addPass("Transparent", [&](PassBuilder& pass) {
+    context.readLighting(pass);
+    pass.setUniform("view", draw.uniforms);
+    context.blackboard.set(sceneColor, pass.attach(context.blackboard.expect(sceneColor)));
+    pass.setExecute([&context, &draw, options](PassContext& gpu) {
+      SceneRenderer(draw, gpu).renderTransparent(context.renderQueue, options);
+    });
+    return pass.attach(depth);
+  });
+}
 
 class TransparentPass : public RenderModule {
  public:
@@ -15,20 +36,45 @@ class TransparentPass : public RenderModule {
                       .writes = {sceneColor, sceneDepthAttachment}}) {}
 
   Preparation prepare(const ModuleContext& context) override {
-    return {.enabled = !context.renderQueue.transparent().empty()};
+    return {.enabled = !context.renderQueue.transparent().empty() && !isLate(context)};
   }
 
   void setup(ModuleContext& context) override {
-    Blackboard& blackboard = context.blackboard;
-    context.graph.addPass("Transparent", [&](PassBuilder& pass) {
-      context.readLighting(pass);
-      blackboard.set(sceneColor, pass.attach(blackboard.expect(sceneColor)));
-      // Opaque points and lines write depth.
-      blackboard.set(sceneDepthAttachment, pass.attach(blackboard.expect(sceneDepthAttachment)));
-      pass.setExecute([&context](PassContext& gpu) {
-        SceneRenderer(context.draw, gpu).renderTransparent(context.renderQueue);
+    const TextureHandle depth = context.blackboard.expect(sceneDepthAttachment);
+    context.blackboard.set(sceneDepthAttachment, drawLayers(context, context.draw, depth));
+  }
+};
+
+class LateTransparentPass : public RenderModule {
+ public:
+  LateTransparentPass()
+      : RenderModule({.type = "LateTransparentPass",
+                      .reads = lightingReads({{sceneColor}}),
+                      .writes = {sceneColor},
+                      .disabledBy = "taa.transparent=inside"}) {}
+
+  Preparation prepare(const ModuleContext& context) override {
+    return {.enabled = !context.renderQueue.transparent().empty() && isLate(context)};
+  }
+
+  void setup(ModuleContext& context) override {
+    const Size size = context.graph.sizeOf(context.blackboard.expect(sceneColor));
+    DrawContext& steady = context.graph.arena().make<DrawContext>(context.draw);
+    steady.uniforms.setCamera(steady.camera, steady.camera.position(), steady.renderSize);
+    steady.uniforms.gradientScale = 1;
+    const DrawOptions options{.camera = resampled(steady.camera, steady.renderSize, size)};
+
+    // The scene's own depth is jittered, and would make every edge in front of a layer shake.
+    const TextureHandle depth = context.graph.addPass("SteadyDepth", [&](PassBuilder& pass) {
+      readLiveTextures(pass, steady);
+      pass.setUniform("view", steady.uniforms);
+      pass.setExecute([&context, &steady, options](PassContext& gpu) {
+        SceneRenderer(steady, gpu).renderDepth(context.renderQueue, options);
       });
+      return pass.attach(pass.createTexture({.format = Format::Depth32Float, .size = size}));
     });
+    context.graph.setDomain(depth, "reversed Z");
+    drawLayers(context, steady, depth, options);
   }
 };
 
@@ -36,6 +82,11 @@ class TransparentPass : public RenderModule {
 
 const std::shared_ptr<RenderModule>& ForwardPlusModules::transparentPass() {
   static const std::shared_ptr<RenderModule> module = std::make_shared<TransparentPass>();
+  return module;
+}
+
+const std::shared_ptr<RenderModule>& ForwardPlusModules::lateTransparentPass() {
+  static const std::shared_ptr<RenderModule> module = std::make_shared<LateTransparentPass>();
   return module;
 }
 

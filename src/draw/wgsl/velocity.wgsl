@@ -1,0 +1,23 @@
+// From a pixel to where it was in the view's last frame. Velocity is current minus previous NDC,
+// without jitter.
+#include "weft/depth.wgsl"
+
+// What the pixel shows, given its stored depth. The sky is a direction, with a w of 0, so only the
+// camera's turning moves it. An orthographic camera has one direction for all pixels, and there
+// the sky moves as a surface would.
+fn pointAt(pixel: vec2u, depth: f32) -> vec4f {
+  let isSky = depth == 0.0;
+  let position = worldPositionAt(vec2f(pixel) + 0.5, select(linearizeDepth(depth), 1.0, isSky));
+  return vec4f(position, f32(!isSky || view.orthographic != 0u));
+}
+
+// NDC and depth under the last frame's camera.
+fn projectPreviously(point: vec4f) -> vec3f {
+  let clip = view.previousClipFromWorld * point;
+  return clip.xyz / max(clip.w, 1e-9);
+}
+
+// What was behind the camera comes from far outside the picture.
+fn velocityFrom(previousNdc: vec2f, pixel: vec2u) -> vec2f {
+  return clamp(ndcOf(vec2f(pixel) + 0.5) - view.jitter - previousNdc, vec2f(-4.0), vec2f(4.0));
+}

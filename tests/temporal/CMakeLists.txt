@@ -1,0 +1,1 @@
+weft_test(temporal test_rendering)
