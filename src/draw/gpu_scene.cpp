@@ -139,11 +139,30 @@ const Bounds& GpuScene::lightBounds() const {
 
 const Bounds& GpuScene::bounds() const {
   if (tables_->bounds) return *tables_->bounds;
-  Bounds& all = tables_->bounds.emplace();
+  Bounds floor;
+  Bounds others;
+  float floorArea = 0;
   for (const draw::CullBox& box : tables_->drawables.boxes()) {
-    if (box.batch != draw::CullBox::vacant) all.add(box.bounds());
+    if (box.batch == draw::CullBox::vacant) continue;
+    const vec3 half = box.halfExtent;
+    const bool isFlat =
+        std::min({half.x, half.y, half.z}) <= 1e-6F * std::max({half.x, half.y, half.z});
+    const float area = half.x * half.y + half.y * half.z + half.z * half.x;
+    Bounds own = box.bounds();
+    if (isFlat && area > floorArea) {
+      floorArea = area;
+      std::swap(own, floor);
+    }
+    others.add(own);
   }
-  return all;
+  tables_->boundsWithoutFloor = others;
+  others.add(floor);
+  return tables_->bounds.emplace(others);
+}
+
+const Bounds& GpuScene::boundsWithoutFloor() const {
+  std::ignore = bounds();
+  return tables_->boundsWithoutFloor;
 }
 
 float GpuScene::peakRadiance() const {

@@ -30,7 +30,8 @@ class BatchDrawer {
   void draw(const RenderQueue::Draw& draw) {
     const Batch& batch = tables_.drawables.batch(draw.batch);
     const AlphaMode alphaMode = override_ ? override_->alphaMode : batch.alphaMode;
-    const bool doubleSided = override_ ? override_->doubleSided : batch.doubleSided;
+    const bool doubleSided =
+        options_.doubleSided || (override_ ? override_->doubleSided : batch.doubleSided);
     const Piece& piece = batch.piece;
     Commands::IndexedDraw indexed = batch.draw(draw.first, draw.count);
     if (!doubleSided || alphaMode != AlphaMode::Blend || piece.topology != Topology::Triangles) {

@@ -35,6 +35,7 @@ struct SceneTables {
   double time = 0;
   std::uint64_t casterRevision = 0;
   mutable std::optional<Bounds> bounds;
+  mutable Bounds boundsWithoutFloor;  ///< Made with `bounds`.
 
  private:
   mutable DrawOrder order_;

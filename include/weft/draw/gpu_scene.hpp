@@ -63,6 +63,9 @@ class GpuScene {
 
   /// Around everything that can be drawn. After a change, it visits every drawable.
   [[nodiscard]] const Bounds& bounds() const;
+  /// The same without the largest drawable that is flat along an axis. Such a floor cannot shade
+  /// itself, so every ray that makes a shadow passes through these bounds.
+  [[nodiscard]] const Bounds& boundsWithoutFloor() const;
   /// About the most radiance that the scene's lights and emitters give a surface.
   [[nodiscard]] float peakRadiance() const;
 

@@ -18,6 +18,7 @@ struct DrawOptions {
   std::optional<bool> depthWrite{};
   std::optional<Blend> blend{};
   bool depthClamp = false;
+  bool doubleSided = false;  ///< Draws both sides of every surface, whatever its material says.
 };
 
 /// Draws scene geometry into the framebuffer of the pass that is executing. A pass that draws lit
