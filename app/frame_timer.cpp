@@ -1,0 +1,98 @@
+#include "frame_timer.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <ctime>
+
+namespace weft::app {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+constexpr double framesPerSecond = 60;
+
+// Before this runs, the process has only been loading libraries, which its CPU time measures. The
+// kernel's start time would also count a shell's earlier commands, when the shell ends in exec.
+const auto processStart =
+    Clock::now() - Milliseconds(1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
+
+bool samePasses(const GpuTimes& a, const GpuTimes& b) {
+  return std::ranges::equal(a.passes, b.passes, {}, &GpuTimes::Pass::name, &GpuTimes::Pass::name);
+}
+
+}  // namespace
+
+double millisecondsSinceStart() {
+  return Milliseconds(Clock::now() - processStart).count();
+}
+
+FrameTimer::FrameTimer(Stage& stage, const Settings& settings, double sway)
+    : stage_(stage), view_(stage.view), sway_(sway) {
+  view_.settings = settings;
+}
+
+FrameSample FrameTimer::next(Timing timing) {
+  const double time = frame_++ / framesPerSecond;
+  view_.camera.transform[3].x = stage_.view.camera.position().x + sway_ * std::sin(time);
+  view_.timing = timing;
+
+  const double start = millisecondsSinceStart();
+  stage_.renderer.render(stage_.scene, view_, time);
+  const double submitted = millisecondsSinceStart();
+  stage_.renderer.device().wait();
+  const double drained = millisecondsSinceStart();
+  return {.frameMs = drained - start,
+          .cpuMs = submitted - start,
+          .gpu = timing == Timing::None ? std::nullopt : view_.gpuTimes(true)};
+}
+
+std::vector<FrameSample> FrameTimer::run(std::uint32_t frames, Timing timing) {
+  std::vector<FrameSample> samples(frames);
+  for (FrameSample& sample : samples) sample = next(timing);
+  return samples;
+}
+
+Conditions FrameTimer::conditions(std::uint32_t warmUp, std::uint32_t frames) const {
+  return {.adapter = stage_.renderer.device().adapter(),
+          .frame = view_.report(),
+          .warmUp = warmUp,
+          .frames = frames};
+}
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values.at((values.size() - 1) / 2) + values.at(values.size() / 2)) / 2;
+}
+
+double medianOf(const std::vector<FrameSample>& samples, double FrameSample::* time) {
+  std::vector<double> times(samples.size());
+  std::ranges::transform(samples, times.begin(), time);
+  return median(std::move(times));
+}
+
+std::optional<double> medianGpuTime(const std::vector<FrameSample>& samples) {
+  std::vector<double> times;
+  for (const FrameSample& sample : samples) {
+    if (sample.gpu) times.push_back(sample.gpu->milliseconds);
+  }
+  return times.empty() ? std::nullopt : std::optional(median(std::move(times)));
+}
+
+std::vector<double> medianPassTimes(const std::vector<FrameSample>& samples) {
+  if (samples.empty() || !samples.back().gpu) return {};
+  const GpuTimes& last = *samples.back().gpu;
+  std::vector<std::vector<double>> times(last.passes.size());
+  for (const FrameSample& sample : samples) {
+    if (!sample.gpu || !samePasses(*sample.gpu, last)) continue;
+    for (std::size_t pass = 0; pass < times.size(); ++pass) {
+      times[pass].push_back(sample.gpu->passes[pass].milliseconds);
+    }
+  }
+  std::vector<double> medians(times.size());
+  std::ranges::transform(times, medians.begin(), median);
+  return medians;
+}
+
+}  // namespace weft::app

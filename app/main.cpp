@@ -1,0 +1,204 @@
+// The command line: which commands and options there are, and how failures end the program.
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <cstdlib>
+#include <iostream>
+#include <weft/core/version.hpp>
+#include <weft/renderer/renderer.hpp>
+
+#include "commands.hpp"
+#include "text_table.hpp"
+#include "values.hpp"
+
+namespace weft::app {
+namespace {
+
+constexpr int exitFailed = 1;
+constexpr int exitWrongUsage = 2;
+constexpr std::uint32_t maxFrames = 1'000'000;
+
+/// Adds a command whose options are parsed into a new `Options`, which `run` then gets.
+template <class Options>
+std::pair<CLI::App&, Options&> addCommand(CLI::App& program, const char* name, const char* purpose,
+                                          std::string (*run)(const Options&)) {
+  const auto options = std::make_shared<Options>();
+  CLI::App& command = *program.add_subcommand(name, purpose)->footer("");
+  command.callback([options, run] { std::cout << run(*options); });
+  command.add_flag("--json", options->json, "Print the result as one JSON object");
+  return {command, *options};
+}
+
+/// Adds an option that calls `take` each time it is given, in command-line order.
+CLI::Option* addOption(CLI::App& command, const std::string& name, const char* syntax,
+                       const std::string& meaning, std::function<void(const std::string&)> take) {
+  const auto takeOrBlame = [name, take = std::move(take)](const std::string& text) {
+    try {
+      if (text.empty()) throw UsageError("the value is empty");
+      take(text);
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("{}: {}", name.substr(name.find(',') + 1), error.what()));
+    }
+  };
+  return command.add_option_function<std::string>(name, takeOrBlame, meaning)
+      ->type_name(syntax)
+      ->trigger_on_parse();
+}
+
+auto into(std::string& value) {
+  return [&value](const std::string& text) { value = text; };
+}
+
+template <class Value, class Parse>
+auto into(Value& value, Parse parse) {
+  return [&value, parse](const std::string& text) { value = parse(text); };
+}
+
+auto countUpTo(std::uint32_t max) {
+  return [max](std::string_view text) { return parseCount(text, 1, max); };
+}
+
+void addDeviceOptions(CLI::App& command, DeviceOptions& device) {
+  addOption(command, "--adapter", "NAME|INDEX", "The device, from `weft adapters`",
+            into(device.adapter));
+  command.add_flag("--require-gpu", device.requireGpu, "Fail rather than render in software");
+  command.add_flag("--baseline", device.baseline, "Keep to WebGPU's default features and limits");
+}
+
+void addSettingsOptions(CLI::App& command, std::vector<SettingsEdit>& edits) {
+  addOption(command, "--set", "KEY=VALUE", "A setting, from `weft settings`; later ones win",
+            [&edits](const std::string& text) { edits.push_back({.text = text}); });
+  addOption(command, "--config", "FILE.json", "Settings from a file, in turn with --set",
+            [&edits](const std::string& path) { edits.push_back({.isFile = true, .text = path}); });
+}
+
+void addCameraOptions(CLI::App& command, CameraOptions& camera) {
+  addOption(command, "--camera", "NAME|INDEX", "A camera in the file (default: its first)",
+            into(camera.name));
+  addOption(command, "--eye", "X,Y,Z", "Where the camera is; +Y is up",
+            into(camera.eye, parsePoint))
+      ->excludes("--camera");
+  addOption(command, "--target", "X,Y,Z", "What it looks at (default: the scene's centre)",
+            into(camera.target, parsePoint));
+  addOption(command, "--fov", "DEG", "Vertical field of view", into(camera.yFov, parseFieldOfView));
+  addOption(command, "--intrinsics", "FX,FY,CX,CY", "A pinhole in pixels, as in OpenCV",
+            into(camera.intrinsics, parseIntrinsics))
+      ->excludes("--fov");
+}
+
+void addSceneOptions(CLI::App& command, SceneOptions& options) {
+  command.add_option("SCENE", options.scene, "A .gltf or .glb file")->type_name("")->required();
+  addOption(command, "--size", "WxH", "Pixels (default: 1280x720, or the camera's shape)",
+            into(options.size, parseSize));
+  addCameraOptions(command, options.camera);
+  addOption(command, "--env", "FILE|studio|none|R,G,B",
+            "Light from all around (default: studio, or none if the file has lights)",
+            into(options.environment));
+  addSettingsOptions(command, options.settings);
+  addOption(command, "--asset-root", "DIR", "The folder that the scene may read (default: its own)",
+            into(options.assetRoot));
+  addDeviceOptions(command, options.device);
+}
+
+void addRender(CLI::App& program) {
+  auto [command, options] = addCommand(program, "render", "Render a scene to an image", runRender);
+  addOption(command, "-o,--output", "FILE", "A .png, .jpg, .webp or .exr file",
+            into(options.output))
+      ->required();
+  addOption(command, "--samples", "N",
+            fmt::format("Jittered samples to average (default: {})", ImageOptions{}.samples),
+            into(options.samples, countUpTo(ImageOptions::maxSamples)));
+  addSceneOptions(command, options);
+  command.footer(R"(Examples:
+  weft render car.glb -o car.png
+  weft render car.glb -o car.webp --size 800x800 --set background=transparent
+  weft render car.glb -o car.exr --env sunset.hdr --eye 3,1,4 --target 0,0.5,0 --fov 30)");
+}
+
+void addBench(CLI::App& program) {
+  auto [command, options] = addCommand(program, "bench", "Time real-time frames", runBench);
+  addOption(command, "--frames", "N", fmt::format("Frames to time (default: {})", options.frames),
+            into(options.frames, countUpTo(maxFrames)));
+  addOption(command, "--warmup", "N",
+            fmt::format("Frames to draw before those (default: {})", options.warmUp),
+            into(options.warmUp, countUpTo(maxFrames)));
+  addOption(command, "--sway", "M", "Move the camera along x by M * sin(frame / 60)",
+            into(options.sway, parseReal));
+  command.add_flag("--marginal", options.marginal, "Also time the frame without each effect");
+  addOption(command, "-o,--output", "FILE", "Keep the last timed frame", into(options.output));
+  addSceneOptions(command, options);
+  command.footer(R"(Example:
+  weft bench city.glb --size 1920x1080 --frames 200 --sway 2 --marginal)");
+}
+
+void addGraph(CLI::App& program) {
+  auto [command, options] =
+      addCommand(program, "graph", "Show a frame's modules, passes and memory", runGraph);
+  command.add_option("--format", options.format, "How to print it (default: text)")
+      ->check(CLI::IsMember({"text", "json", "dot"}))
+      ->excludes("--json");
+  addSceneOptions(command, options);
+  command.footer(R"(Example:
+  weft graph car.glb --format dot | dot -Tsvg -o frame.svg)");
+}
+
+void addListings(CLI::App& program) {
+  addCommand(program, "adapters", "List the GPUs and their features", runAdapters);
+  auto [command, options] =
+      addCommand(program, "settings", "List the settings and their defaults", runSettings);
+  command.add_flag("--markdown", options.markdown, "Print a Markdown page")->excludes("--json");
+}
+
+void run(int argc, char** argv) {
+  CLI::App program("Weft renders glTF scenes on WebGPU.", "weft");
+  program.set_version_flag("--version", fmt::format("weft {}", version()));
+  program.require_subcommand(0, 1);
+  program.get_formatter()->column_width(32);
+  program.footer(R"(Examples:
+  weft render car.glb -o car.png
+  weft render car.glb -o car.png --size 1920x1080 --env sunset.hdr --set tonemap=agx
+  weft bench car.glb --json
+  weft render --help)");
+  addRender(program);
+  addBench(program);
+  addGraph(program);
+  addListings(program);
+  try {
+    program.parse(argc, argv);
+    if (program.get_subcommands().empty()) throw CLI::RequiredError("A command");
+  } catch (const CLI::Success& request) {
+    program.exit(request);
+  } catch (const CLI::ParseError& error) {
+    const std::vector<CLI::App*> given = program.get_subcommands();
+    throw UsageError(fmt::format("{}; see `weft {}--help`", error.what(),
+                                 given.empty() ? "" : given.front()->get_name() + ' '));
+  }
+  if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
+}
+
+int fail(int status, const std::exception& error, std::string_view prefix = "weft: ") {
+  std::cerr << prefix << oneLine(error.what()) << '\n';
+  return status;
+}
+
+}  // namespace
+}  // namespace weft::app
+
+int main(int argc, char** argv) {
+  using namespace weft::app;
+  // With no desktop session, Mesa's layer for choosing a GPU has nothing to do but complain.
+  if (std::getenv("XDG_RUNTIME_DIR") == nullptr) setenv("NODEVICE_SELECT", "1", 0);
+  try {
+    run(argc, argv);
+    return 0;
+  } catch (const UsageError& error) {
+    return fail(exitWrongUsage, error);
+  } catch (const weft::Error& error) {
+    // Editors look for FILE:LINE: at the start of a line.
+    return error.context().line != 0 ? fail(exitFailed, error, "") : fail(exitFailed, error);
+  } catch (const std::exception& error) {
+    return fail(exitFailed, error);
+  }
+}

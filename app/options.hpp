@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+#include <weft/core/math.hpp>
+#include <weft/core/size.hpp>
+#include <weft/gpu/device.hpp>
+
+namespace weft::app {
+
+/// One `--set` or `--config`.
+struct SettingsEdit {
+  bool isFile = false;
+  std::string text{};  ///< The file's path, or KEY=VALUE.
+};
+
+struct CameraOptions {
+  std::string name{};  ///< Of a camera in the file, or its index.
+  std::optional<dvec3> eye{};
+  std::optional<dvec3> target{};
+  std::optional<double> yFov{};       ///< Radians.
+  std::optional<dvec4> intrinsics{};  ///< FX, FY, CX, CY.
+};
+
+/// What every command that draws a scene takes.
+struct SceneOptions {
+  std::string scene{};
+  std::string assetRoot{};
+  std::string environment{};  ///< Empty leaves the choice to the file.
+  std::string output{};       ///< The image that the view is for, if any.
+  std::optional<Size> size{};
+  CameraOptions camera{};
+  std::vector<SettingsEdit> settings{};  ///< In command-line order.
+  DeviceOptions device{};
+};
+
+}  // namespace weft::app

@@ -1,0 +1,112 @@
+#include "stage.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <weft/core/log.hpp>
+#include <weft/core/text.hpp>
+#include <weft/io/gltf.hpp>
+#include <weft/io/image_file.hpp>
+#include <weft/io/output_file.hpp>
+#include <weft/io/settings_file.hpp>
+#include <weft/modules/sky_pass.hpp>
+
+#include "camera_choice.hpp"
+#include "values.hpp"
+
+namespace weft::app {
+namespace {
+
+void assign(Settings& settings, std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos) {
+    throw UsageError(fmt::format("--set: expected KEY=VALUE, not '{}'", assignment));
+  }
+  asUsage([&] { settings.set(assignment.substr(0, equals), assignment.substr(equals + 1)); });
+}
+
+/// Nothing, if the choice is the file's. An image is loaded on another thread.
+std::future<Environment> startEnvironment(const std::string& choice) {
+  const auto uniform = [](vec3 radiance) {
+    return std::async(std::launch::deferred, Environment::uniform, radiance);
+  };
+  if (choice.empty()) return {};
+  if (choice == "none") return uniform(vec3(0));
+  if (choice == "studio") return std::async(std::launch::async, Environment::studio);
+  const std::vector<double> numbers = numbersIn(choice);
+  if (numbers.empty()) return std::async(std::launch::async, loadEnvironment, choice);
+  if (numbers.size() != 3 || std::ranges::min(numbers) < 0) {
+    throw UsageError(fmt::format("--env: expected R,G,B with none below 0, not '{}'", choice));
+  }
+  return uniform(vec3(numbers[0], numbers[1], numbers[2]));
+}
+
+/// Without alpha, a transparent background would turn black and its edges jagged.
+void flattenForJpeg(const std::string& output, Settings& settings) {
+  const std::string name = lowerCase(output);
+  if (!name.ends_with(".jpg") && !name.ends_with(".jpeg")) return;
+  if (settings.get(backgroundSetting) != "transparent") return;
+  warn("JPEG has no transparency, so the background is white; .png and .webp keep it");
+  settings.set(backgroundSetting, "#ffffff");
+}
+
+/// A file's own lights may be of any strength, whereas the studio is made for exposure 0.
+void meterUnlessExposed(Settings& settings) {
+  const std::vector<const SettingInfo*> all = allSettings();
+  const bool exposed = std::ranges::any_of(all, [&](const SettingInfo* setting) {
+    return setting->key.starts_with("exposure.") && settings.isSet(*setting);
+  });
+  if (!exposed && std::ranges::count(all, "exposure.mode", &SettingInfo::key) != 0) {
+    settings.set("exposure.mode", "auto");
+  }
+}
+
+}  // namespace
+
+Settings settingsFrom(const std::vector<SettingsEdit>& edits) {
+  Settings settings;
+  for (const SettingsEdit& edit : edits) {
+    if (edit.isFile) {
+      loadSettings(edit.text, settings);
+    } else {
+      assign(settings, edit.text);
+    }
+  }
+  return settings;
+}
+
+Format checkImageOutput(const std::string& path) {
+  const Format format = asUsage([&] { return imageFormatFor(path); });
+  checkWritable(path);
+  return format;
+}
+
+PendingDevice::PendingDevice(const DeviceOptions& options)
+    : chosenByUser_(!options.adapter.empty()),
+      device_(std::async(std::launch::async, [options] { return Device(options); })) {}
+
+Device PendingDevice::get() {
+  Device device = device_.get();
+  if (device.adapter().software && !chosenByUser_) {
+    warn(fmt::format("no GPU was found, so rendering in software on {}", device.adapter().name));
+  }
+  return device;
+}
+
+Stage openStage(const SceneOptions& options) {
+  View view{.settings = settingsFrom(options.settings)};
+  if (!options.output.empty()) view.format = checkImageOutput(options.output);
+  std::future<Environment> environment = startEnvironment(options.environment);
+  PendingDevice device(options.device);
+
+  Scene scene = loadGltf(options.scene, {.assetRoot = options.assetRoot});
+  if (environment.valid()) scene.environment = environment.get();
+  const Shot shot = chooseShot(scene, options.camera, options.size);
+  view.camera = shot.camera;
+  view.size = shot.size;
+  if (scene.hasLights()) meterUnlessExposed(view.settings);
+  flattenForJpeg(options.output, view.settings);
+  return {Renderer(device.get()), std::move(scene), std::move(view)};
+}
+
+}  // namespace weft::app

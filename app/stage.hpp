@@ -1,0 +1,39 @@
+#pragma once
+
+#include <future>
+#include <weft/renderer/renderer.hpp>
+
+#include "options.hpp"
+
+namespace weft::app {
+
+/// The defaults with each edit in turn. A bad `--set` throws UsageError.
+Settings settingsFrom(const std::vector<SettingsEdit>& edits);
+
+/// Throws unless an image can be saved there. Returns the format to render it in.
+Format checkImageOutput(const std::string& path);
+
+/// Opens a device on another thread, since that takes as long as loading a small scene.
+class PendingDevice {
+ public:
+  explicit PendingDevice(const DeviceOptions& options);
+
+  /// Waits for it, and announces a fallback to software. Call it once.
+  Device get();
+
+ private:
+  bool chosenByUser_;
+  std::future<Device> device_;
+};
+
+/// A scene, a view of it and a renderer, as the options describe them.
+struct Stage {
+  Renderer renderer;
+  Scene scene;
+  View view;
+};
+
+/// Makes the quick checks first, so that a mistake is reported before anything is loaded.
+Stage openStage(const SceneOptions& options);
+
+}  // namespace weft::app
