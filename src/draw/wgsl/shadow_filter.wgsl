@@ -1,0 +1,103 @@
+// Percentage-closer soft shadows (Fernando 2005) in one layer of a depth array. Each texel is
+// compared with the receiver's own plane (Isidoro 2006), so the bias is a fraction of a texel
+// however wide the filter is.
+//
+// Under either projection, a plane's stored depth is linear across the map, and a penumbra's
+// width is proportional to the blocker's stored depth less the receiver's.
+#include "weft/math.wgsl"
+#include "weft/samplers.wgsl"
+
+// In texels. The least radius hides the texels' steps.
+const LEAST_FILTER_RADIUS = 1.25;
+const MOST_FILTER_RADIUS = 160.0;
+const GOLDEN_TURN = mat2x2f(-0.73736888, 0.67549029, -0.67549029, -0.73736888);
+
+// A receiver as a map sees it.
+struct MapPoint {
+  // In texels from the map's top left.
+  position: vec2f,
+  // Stored depth, with the bias, and its change for each texel.
+  depth: f32,
+  slope: vec2f,
+  layer: u32,
+  side: f32,
+  // A penumbra's radius in texels for each unit of stored depth, and the most that it can be.
+  spread: f32,
+  searchRadius: f32,
+}
+
+fn riseTo(point: MapPoint, position: vec2f) -> f32 {
+  return dot(point.slope, position - point.position);
+}
+
+// How far the texel at an offset stands above both the receiver and its plane. Downhill the plane
+// alone would not do: it may run into the ground, which shades nothing above itself.
+fn heightAt(maps: texture_depth_2d_array, point: MapPoint, offset: vec2f) -> f32 {
+  let texel = floor(clamp(point.position + offset, vec2f(0.0), vec2f(point.side - 1.0)));
+  let plane = point.depth + max(riseTo(point, texel + 0.5), 0.0);
+  return textureLoad(maps, vec2u(texel), point.layer, 0) - plane;
+}
+
+// The same for the four texels around the offset, and their bilinear weights.
+struct Quad {
+  heights: vec4f,
+  weights: vec4f,
+}
+
+fn quadAt(maps: texture_depth_2d_array, point: MapPoint, offset: vec2f) -> Quad {
+  let position = clamp(point.position + offset, vec2f(0.5), vec2f(point.side - 0.51));
+  let corner = floor(position + 0.5);
+  // In the order of a gather.
+  let x = vec4f(-0.5, 0.5, 0.5, -0.5);
+  let y = vec4f(0.5, 0.5, -0.5, -0.5);
+  let rise = riseTo(point, corner) + x * point.slope.x + y * point.slope.y;
+  let plane = point.depth + max(rise, vec4f(0.0));
+  let within = 2.0 * (position - corner);
+  return Quad(
+    textureGather(maps, nearestClamp, corner / point.side, point.layer) - plane,
+    (0.5 + x * within.x) * (0.5 + y * within.y));
+}
+
+fn blockedShareOf(quad: Quad) -> f32 {
+  return dot(quad.weights, vec4f(quad.heights > vec4f(0.0)));
+}
+
+// How many of the texels block the light, and the sum of their heights.
+fn tallyBlockers(heights: vec4f) -> vec2f {
+  return vec2f(dot(vec4f(heights > vec4f(0.0)), vec4f(1.0)), dot(max(heights, vec4f(0.0)), vec4f(1.0)));
+}
+
+// The share of the light that arrives. Taps come in rings of four, turned by `noise`, and there are
+// more rings the wider the penumbra is.
+fn filterShadow(maps: texture_depth_2d_array, point: MapPoint, noise: f32, mostRings: u32) -> f32 {
+  let turn = normalize(vec2f(1.0 - noise, noise));
+  let searchRadius = min(point.searchRadius, MOST_FILTER_RADIUS) + LEAST_FILTER_RADIUS;
+  let searchRings = min(ceil(searchRadius * 0.02 * square(f32(mostRings)) / 2.0), f32(mostRings));
+  var blockers = tallyBlockers(quadAt(maps, point, vec2f(0.0)).heights);
+  var arm = turn;
+  for (var ring = searchRings; ring > 0.0; ring -= 1.0) {
+    let a = arm * (searchRadius * ring / searchRings);
+    let b = vec2f(-a.y, a.x);
+    blockers += tallyBlockers(vec4f(
+      heightAt(maps, point, a), heightAt(maps, point, b), heightAt(maps, point, -a), heightAt(maps, point, -b)));
+    arm = GOLDEN_TURN * arm;
+  }
+  if (blockers.x == 0.0 || blockers.x == 4.0 * (searchRings + 1.0)) {
+    return f32(blockers.x == 0.0);
+  }
+
+  let radius = clamp(point.spread * blockers.y / blockers.x, LEAST_FILTER_RADIUS, searchRadius);
+  let rings = min(ceil(radius * f32(mostRings) / 6.0), f32(mostRings));
+  // One ring has nothing to be stratified with, so it stays at the disc's mean radius.
+  let stagger = select(fract(noise * 7.0), 0.5, rings == 1.0);
+  var blocked = 0.0;
+  arm = turn;
+  for (var ring = 0.0; ring < rings; ring += 1.0) {
+    let a = arm * (radius * sqrt((ring + stagger) / rings));
+    let b = vec2f(-a.y, a.x);
+    blocked += blockedShareOf(quadAt(maps, point, a)) + blockedShareOf(quadAt(maps, point, b)) +
+      blockedShareOf(quadAt(maps, point, -a)) + blockedShareOf(quadAt(maps, point, -b));
+    arm = GOLDEN_TURN * arm;
+  }
+  return saturate(1.0 - blocked / (4.0 * rings));
+}

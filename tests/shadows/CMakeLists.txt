@@ -1,0 +1,1 @@
+weft_test(shadows test_rendering)

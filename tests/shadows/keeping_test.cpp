@@ -1,0 +1,245 @@
+// What happens from frame to frame: which maps are kept, and that nothing shimmers or pops.
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <stdexcept>
+
+#include "stage.hpp"
+
+namespace weft::test {
+namespace {
+
+NodeId addBox(Scene& scene, const dvec3& center, vec3 size = vec3(1)) {
+  return addShape(scene, shapes::box(size), lambertian(), Transform{.translation = center});
+}
+
+/// Two rows of posts along a street that is long enough to need every cascade.
+struct Street {
+  Scene scene;
+  NodeId sun = addSun(scene, {-1, -1, -0.3}, 3);
+  NodeId farPost;
+
+  Street() {
+    addBox(scene, {0, -0.5, -200}, {420, 1, 420});
+    for (int row = 0; row < 8; ++row) {
+      const double z = -3 * std::exp2(row);
+      addBox(scene, {-2, 2, z}, {0.6F, 4, 0.6F});
+      farPost = addBox(scene, {2, 2, z}, {0.6F, 4, 0.6F});
+    }
+  }
+
+  static Camera cameraAt(double x, double z = 0) {
+    return Camera::lookAt({x, 1.7, z}, {x, 0, z - 8}, {.yFov = 0.9, .zNear = 0.1});
+  }
+};
+
+std::ptrdiff_t mapsForNextFrame(const Scene& scene, View& view) {
+  renderer().render(scene, view);
+  return mapsDrawn(view);
+}
+
+std::vector<std::string> notesOf(const View& view) {
+  const FrameReport report = view.report();
+  return std::ranges::find(report.modules, "ShadowMaps", &ModuleStatus::type)->notes;
+}
+
+TEST(Cascades, SurviveASwayingCameraAndCreateNothing) {
+  const Street street;
+  View view = shadowedView(Street::cameraAt(0));
+  EXPECT_EQ(mapsForNextFrame(street.scene, view), 4);
+  renderer().render(street.scene, view);
+  const ObjectCounts created = device().counters().created;
+  for (int frame = 0; frame < 12; ++frame) {
+    view.camera = Street::cameraAt(0.3 * std::sin(frame));
+    EXPECT_EQ(mapsForNextFrame(street.scene, view), 0) << frame;
+  }
+  EXPECT_EQ(device().counters().created.textures, created.textures);
+}
+
+TEST(Cascades, AreRedrawnOnlyWhereSomethingChanged) {
+  Street street;
+  View view = shadowedView(Street::cameraAt(0));
+  renderer().render(street.scene, view);
+  street.scene.setTransform(street.farPost, Transform{.translation = {3, 2, -384}});
+  EXPECT_EQ(mapsForNextFrame(street.scene, view), 1);
+
+  Node sun = street.scene.node(street.sun);
+  sun.light = Light{.type = LightType::Directional, .intensity = 5};
+  street.scene.setNode(street.sun, sun);
+  EXPECT_EQ(mapsForNextFrame(street.scene, view), 0);
+  street.scene.setTransform(street.sun, Camera::lookAt({1, 1, 0}, {0, 0, 0}).transform);
+  EXPECT_EQ(mapsForNextFrame(street.scene, view), 4);
+}
+
+TEST(Cascades, MoveByWholeTexels) {
+  Street street;
+  Node sun = street.scene.node(street.sun);
+  sun.light = Light{.type = LightType::Directional, .intensity = 3, .angularRadius = 0};
+  street.scene.setNode(street.sun, sun);
+  // Both views end at one place, with the same noise, and one's maps have moved on the way.
+  View resting = shadowedView(Street::cameraAt(0));
+  View walking = resting;
+  std::ptrdiff_t redrawn = -4;
+  for (const double x : {0.0, 1.7, 3.1, 4.3, 2.2, 0.7, 0.0}) {
+    walking.camera = Street::cameraAt(x);
+    redrawn += mapsForNextFrame(street.scene, walking);
+    renderer().render(street.scene, resting);
+  }
+  EXPECT_GT(redrawn, 0);
+  EXPECT_TRUE(matches(walking.output().read(), resting.output().read(), 0.01F));
+}
+
+TEST(Cascades, AgreeWhereTheyMeet) {
+  // A beam runs the length of the street, so its shadow crosses every cascade.
+  Scene scene;
+  addBox(scene, {0, -0.5, -200}, {420, 1, 420});
+  addBox(scene, {0, 5, -200}, {30, 0.1F, 420});
+  addSun(scene, {0.1, -1, 0}, 3);
+  View view = shadowedView(Street::cameraAt(0));
+  const Image image = still(scene, view);
+  EXPECT_EQ(mapsDrawn(view), 4);
+  for (std::uint32_t y = 20; y < 64; ++y) EXPECT_EQ(image.at(32, y).r, 0) << y;
+}
+
+TEST(Cascades, AreOneWholeMapForAModelOnAFloor) {
+  Scene scene;
+  addQuad(scene, vec2(1000), {0, 0, 0});
+  addBox(scene, {0, 0, 0.5});
+  addSun(scene, {1, 1, -1}, 3);
+  View view = shadowedView(frontCamera(1, Projection::Perspective));
+  EXPECT_EQ(mapsForNextFrame(scene, view), 1);
+  const auto& resources = view.report().graph->resources;
+  EXPECT_EQ(std::ranges::find(resources, "sunShadows", &GraphReport::Resource::name)->shape,
+            (TextureShape{{512, 512}, Format::Depth16Unorm}));
+  view.camera = Camera::lookAt({4, -2, 3}, {0, 0, 0});
+  EXPECT_EQ(mapsForNextFrame(scene, view), 0);
+}
+
+TEST(ShadowMaps, GiveAnImageThatDependsOnNoEarlierFrame) {
+  Street street;
+  addLight(street.scene, {.intensity = 20}, {0, 3, -5});
+  View fresh = shadowedView(Street::cameraAt(0));
+  View used = fresh;
+  used.camera = Street::cameraAt(0.2);
+  renderer().render(street.scene, used);
+  used.camera = fresh.camera;
+  EXPECT_TRUE(matches(still(street.scene, used, 2), still(street.scene, fresh, 2), 0));
+  EXPECT_EQ(mapsDrawn(fresh), 0);
+  still(street.scene, fresh);
+  EXPECT_EQ(mapsDrawn(fresh), 0);
+}
+
+TEST(ShadowMaps, CatchUpAfterAFailedOrSkippedFrame) {
+  Scene scene;
+  addQuad(scene, vec2(8), {0, 0, 0});
+  addQuad(scene, vec2(9), {0, 0, -1});
+  addBox(scene, {4, 4, 8});
+  const NodeId caster = addQuad(scene, vec2(1), {0, 0, 6});
+  addSun(scene, {0, 0, -1}, 3);
+  View view = shadowedView();
+  bool failing = false;
+  pipelineOf(view).append(moduleOf({.type = "Fail"}, [&](ModuleContext&) {
+    if (failing) throw std::runtime_error("on purpose");
+  }));
+  EXPECT_EQ(nextFrame(scene, view).at(32, 32).r, 0);
+
+  scene.setTransform(caster, Transform{.translation = {2, 0, 6}});
+  failing = true;
+  EXPECT_THROW(renderer().render(scene, view), std::runtime_error);
+  failing = false;
+  EXPECT_GT(nextFrame(scene, view).at(32, 32).r, 0.9);
+
+  scene.setTransform(caster, Transform{.translation = {0, 0, 6}});
+  View other = shadowedView();
+  renderer().render(scene, other);
+  renderer().render(scene, other);
+  EXPECT_EQ(nextFrame(scene, view).at(32, 32).r, 0);
+}
+
+TEST(ShadowMaps, CostNothingWhenNothingCasts) {
+  Scene scene;
+  addBox(scene, {0, 0, 0});
+  addLight(scene, {.type = LightType::Directional, .castsShadows = false}, {0, 0, 0});
+  View view = shadowedView();
+  View plain = plainView(view.camera, view.size);
+  EXPECT_TRUE(matches(nextFrame(scene, view), nextFrame(scene, plain), 0));
+  EXPECT_EQ(view.report().residentBytes(), plain.report().residentBytes());
+
+  addSun(scene, {0, 0, -1}, 1);
+  pipelineOf(view).remove("ShadowMaps");
+  EXPECT_TRUE(matches(nextFrame(scene, view), nextFrame(scene, plain), 0));
+}
+
+TEST(Lamps, RedrawOnlyTheFaceThatSeesAChange) {
+  Scene scene;
+  addQuad(scene, vec2(8), {0, 0, 0});
+  const NodeId box = addBox(scene, {0, 0, 1}, vec3(0.5F));
+  addLight(scene, {.range = 9}, {0, 0, 3});
+  View view = shadowedView();
+  EXPECT_EQ(mapsForNextFrame(scene, view), 6);
+  EXPECT_EQ(mapsForNextFrame(scene, view), 0);
+  scene.setTransform(box, Transform{.translation = {0.1, 0, 1}});
+  EXPECT_EQ(mapsForNextFrame(scene, view), 1);
+}
+
+/// A red and a green lamp above a roof, with a budget of one, so a colour shows that it has no map.
+class Rivals : public testing::Test {
+ protected:
+  Rivals() {
+    addQuad(scene, vec2(40), {0, 0, 0});
+    addQuad(scene, vec2(30), {0, 0, 6});
+    scene.addNode({.name = "red",
+                   .transform = Transform{.translation = {-8, 0, 8}},
+                   .light = Light{.color = {1, 0, 0}, .intensity = 500}});
+    addLight(scene, {.color = {0, 1, 0}, .intensity = 500}, {8, 0, 8});
+    view.settings.set(shadowLampsSetting, 1);
+  }
+
+  vec4 frameAt(double x) {
+    view.camera.transform[3].x = x;
+    return nextFrame(scene, view).at(4, 4);
+  }
+
+  Scene scene;
+  View view = shadowedView(frontCamera(), {8, 8});
+};
+
+TEST_F(Rivals, KeepTheirPlacesWhileTheCameraSways) {
+  EXPECT_EQ(frameAt(-0.5).r, 0);
+  EXPECT_THAT(notesOf(view), testing::ElementsAre(testing::HasSubstr("point light 'red'"),
+                                                  testing::HasSubstr("shadows.lamps")));
+  for (const double x : {0.5, -0.5, 0.5, 0.5}) {
+    EXPECT_EQ(frameAt(x).r, 0);
+    EXPECT_EQ(mapsDrawn(view), 0);
+  }
+  EXPECT_EQ(still(scene, view).at(4, 4).g, 0);
+}
+
+TEST_F(Rivals, ChangePlacesGradually) {
+  frameAt(-8);
+  vec4 last = frameAt(8);
+  const float fullGreen = last.g;
+  for (int frame = 0; frame < 32; ++frame) {
+    const vec4 next = frameAt(8);
+    EXPECT_TRUE(near(next, last, 0.1F * fullGreen)) << frame;
+    last = next;
+  }
+  EXPECT_GT(last.r, 0);
+  EXPECT_EQ(last.g, 0);
+}
+
+TEST(Lamps, DoNotCastWhenNoneStandsOutOfACrowd) {
+  Scene scene;
+  addQuad(scene, vec2(8), {0, 0, 0});
+  addBox(scene, {0, 0, 0.5});
+  for (int lamp = 0; lamp < 200; ++lamp) {
+    addLight(scene, {}, {2 * std::cos(lamp), 2 * std::sin(lamp), 2});
+  }
+  View view = shadowedView(frontCamera(), {8, 8});
+  EXPECT_EQ(mapsForNextFrame(scene, view), 0);
+  addLight(scene, {.type = LightType::Spot, .intensity = 100}, {0, 0, 3});
+  EXPECT_EQ(mapsForNextFrame(scene, view), 1);
+}
+
+}  // namespace
+}  // namespace weft::test
