@@ -1,29 +1,72 @@
 // From premultiplied radiance to what the target stores.
+#include "grading.wgsl"
 #include "tone_maps.wgsl"
-#include "weft/noise.wgsl"
+#include "weft/dither.wgsl"
+#include "weft/glow.wgsl"
 #include "weft/pixel_pass.wgsl"
+#include "weft/samplers.wgsl"
 
-struct Composite {
-  // sRGB, with an alpha of 1 or 0.
-  background: vec4f,
-  exposure: f32,
-  ditherStep: f32,
+// No curve or grade overflows below this.
+const BRIGHTEST = 1e9;
+
+struct Output {
+  background: vec3f,
+  largest: f32,
+  pixelToUv: vec2f,
+  ditherSteps: f32,
 }
 
 var sceneColor: texture_2d<f32>;
-var<uniform> composite: Composite;
+var<uniform> exposure: f32;
+var glow: texture_2d<f32>;
+var<uniform> glowShape: GlowShape;
+var<uniform> output: Output;
+
+// From exposed colour to the output's linear colour. Neither is premultiplied.
+fn develop(exposed: vec3f) -> vec3f {
+  let graded = gradeScene(min(exposed, vec3f(BRIGHTEST)));
+#if SCENE_LINEAR
+  return min(graded, vec3f(output.largest));
+#else
+  return gradeToneMapped($TONE_MAP(graded));
+#endif
+}
 
 fn shadePixel(pixel: vec2u) -> vec4f {
   let scene = finiteColor(textureLoad(sceneColor, pixel, 0));
   let coverage = min(scene.a, 1.0);
-  let behind = vec4f(srgbToLinear(composite.background.rgb), composite.background.a) * (1.0 - coverage);
-#if SCENE_LINEAR
-  return vec4f(min(scene.rgb * composite.exposure, vec3f(HALF_MAX)), coverage) + behind;
-#else
-  let mapped = $TONE_MAP(unpremultiply(scene) * composite.exposure);
-  let color = vec4f(mapped, 1.0) * coverage + behind;
-  // Under half a step, so a value that the target can hold exactly is not changed.
-  let dither = (gradientNoise(pixel, 0u) - 0.5) * 0.9 * composite.ditherStep;
-  return vec4f(linearToSrgb(unpremultiply(color)) + dither, color.a);
+  var light = scene.rgb * exposure;
+  // Where nothing covers the pixel, glow is a veil that is as opaque as it is bright.
+  var veil = 0.0;
+#if has(glow)
+  let blurred = textureSampleLevel(glow, linearClamp, (vec2f(pixel) + 0.5) * output.pixelToUv, 0.0);
+  let spread = glowOver(light, blurred.rgb, glowShape);
+  light += spread;
+  veil = min(maxOf(spread), 1.0);
 #endif
+  var alpha = coverage + (1.0 - coverage) * veil;
+#if SCENE_LINEAR && PREMULTIPLIED
+  // Only this output can hold light that covers nothing.
+  var weight = select(1.0, alpha, alpha > 0.0);
+#else
+  var weight = alpha;
+#endif
+  var color = select(vec3f(0.0), develop(light / max(weight, 1e-9)), weight > 0.0);
+
+#if BACKGROUND
+  // It joins after all that would change it, and glow can only lighten it.
+  color = color * weight + output.background * (1.0 - coverage) * (1.0 - saturate(color * veil));
+  alpha = 1.0;
+  weight = 1.0;
+#endif
+#if SRGB
+  color = linearToSrgb(color);
+#endif
+#if PREMULTIPLIED
+  color *= weight;
+#endif
+#if DITHER
+  color = dither(color, pixel, output.ditherSteps);
+#endif
+  return vec4f(color, alpha);
 }

@@ -1,0 +1,1 @@
+weft_test(image_pipeline test_rendering)
