@@ -1,0 +1,40 @@
+// Positions and normals from the depth buffer alone, for screen-space effects.
+#include "weft/depth.wgsl"
+#include "weft/math.wgsl"
+
+// Stands for the distance of the sky, and is small enough to compute with.
+const SKY_DISTANCE = 1e15;
+
+fn clampToView(pixel: vec2i) -> vec2i {
+  return clamp(pixel, vec2i(0), vec2i(view.size) - 1);
+}
+
+// In view space. A pixel outside the picture gives the nearest one inside.
+fn loadViewPosition(depth: texture_depth_2d, pixel: vec2i) -> vec3f {
+  let inside = clampToView(pixel);
+  let stored = textureLoad(depth, inside, 0);
+  let distance = select(linearizeDepth(stored), SKY_DISTANCE, stored == 0.0);
+  return viewPositionAt(vec2f(inside) + 0.5, distance);
+}
+
+fn isSky(inView: vec3f) -> bool {
+  return inView.z < -0.5 * SKY_DISTANCE;
+}
+
+// The way along the surface to the next pixel. It is taken on the side where depth changes less,
+// so that it never spans a silhouette.
+fn surfaceStep(depth: texture_depth_2d, pixel: vec2i, center: vec3f, step: vec2i) -> vec3f {
+  let ahead = loadViewPosition(depth, pixel + step) - center;
+  let behind = center - loadViewPosition(depth, pixel - step);
+  let isFirst = dot(pixel, step) == 0;
+  let isLast = dot(pixel + 1 - vec2i(view.size), step) == 0;
+  return select(behind, ahead, isFirst || (!isLast && abs(ahead.z) < abs(behind.z)));
+}
+
+// The triangle's own normal in view space, for four taps. `center` is the pixel's view position.
+fn normalFromDepth(depth: texture_depth_2d, pixel: vec2i, center: vec3f) -> vec3f {
+  let right = safeNormalize(surfaceStep(depth, pixel, center, vec2i(1, 0)));
+  let down = safeNormalize(surfaceStep(depth, pixel, center, vec2i(0, 1)));
+  // A picture one pixel wide has no slope, and then faces the camera.
+  return normalize(cross(down, right) + vec3f(0.0, 0.0, 1e-9));
+}

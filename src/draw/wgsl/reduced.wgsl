@@ -1,0 +1,107 @@
+// Filtering and reconstructing a signal that is computed for only some of the view's pixels.
+//
+// Each texel of a reduced texture belongs to one pixel and keeps that pixel's linear depth. It
+// counts for another point as far as it lies in that point's tangent plane, which keeps a signal
+// from crossing silhouettes and creases, and from breaking up on surfaces seen edge on.
+#include "weft/depth.wgsl"
+#include "weft/math.wgsl"
+
+struct ReducedGrid {
+  last: vec2i,
+  pixelsPerTexel: vec2f,
+}
+
+fn reducedGrid(size: vec2u) -> ReducedGrid {
+  return ReducedGrid(vec2i(size) - 1, view.size / vec2f(size));
+}
+
+fn clampToGrid(grid: ReducedGrid, texel: vec2i) -> vec2i {
+  return clamp(texel, vec2i(0), grid.last);
+}
+
+fn pixelOfTexel(grid: ReducedGrid, texel: vec2i) -> vec2i {
+  return vec2i(vec2f(texel) * grid.pixelsPerTexel + 0.499);
+}
+
+fn viewPositionOfTexel(grid: ReducedGrid, texel: vec2i, distance: f32) -> vec3f {
+  return viewPositionAt(vec2f(pixelOfTexel(grid, texel)) + 0.5, distance);
+}
+
+// A pixel's width and height in metres.
+fn pixelExtentAt(distance: f32) -> vec2f {
+  return 2.0 * view.unprojection.xy / view.size * select(distance, 1.0, view.orthographic != 0u);
+}
+
+fn directionToView(inWorld: vec3f) -> vec3f {
+  return (view.viewFromWorld * vec4f(inWorld, 0.0)).xyz;
+}
+
+// directionToEye in view space.
+fn towardsEye(inView: vec3f) -> vec3f {
+  return select(safeNormalize(-inView), vec3f(0.0, 0.0, 1.0), view.orthographic != 0u);
+}
+
+// A value in 0 to 1 and its distance, which one load from an r32uint texture gives together.
+struct Guided {
+  value: f32,
+  distance: f32,
+}
+
+// The value takes the place of the distance's last ten bits.
+fn packGuided(guided: Guided) -> u32 {
+  let rounded = (bitcast<u32>(guided.distance) + 512u) & ~1023u;
+  return rounded | u32(saturate(guided.value) * 1023.0 + 0.5);
+}
+
+fn loadGuided(signal: texture_2d<u32>, texel: vec2i) -> Guided {
+  let bits = textureLoad(signal, texel, 0).x;
+  return Guided(f32(bits & 1023u) / 1023.0, bitcast<f32>(bits & ~1023u));
+}
+
+// How far apart two depths of one surface may be: a texel's size, and what packing loses.
+fn toleranceAt(grid: ReducedGrid, distance: f32) -> f32 {
+  return pixelExtentAt(distance).y * grid.pixelsPerTexel.y + 2e-4 * abs(distance);
+}
+
+// A tangent plane, scaled to measure heights in tolerances. Both arguments are in view space.
+fn tangentPlane(grid: ReducedGrid, position: vec3f, normal: vec3f) -> vec4f {
+  return vec4f(normal, -dot(normal, position)) / toleranceAt(grid, -position.z);
+}
+
+// 1 in the plane and never quite 0, so that where no texel fits, the closest one counts most.
+fn planeWeight(grid: ReducedGrid, plane: vec4f, texel: vec2i, distance: f32) -> f32 {
+  let height = dot(plane, vec4f(viewPositionOfTexel(grid, texel, distance), 1.0));
+  return 1.0 / (1.0 + square(square(min(abs(height), 1e4))));
+}
+
+struct BilinearTap {
+  texel: vec2i,
+  weight: f32,
+}
+
+// One of the four texels around a pixel, which need not be a whole one.
+fn bilinearTap(grid: ReducedGrid, pixel: vec2f, corner: u32) -> BilinearTap {
+  let at = pixel / grid.pixelsPerTexel;
+  let offset = vec2u(corner & 1u, corner >> 1u);
+  let shares = select(1.0 - fract(at), fract(at), offset == vec2u(1u));
+  // A texel with no share still stands in when the others belong to another surface.
+  return BilinearTap(clampToGrid(grid, vec2i(floor(at)) + vec2i(offset)), shares.x * shares.y + 1e-3);
+}
+
+// The signal at a pixel whose surface has this position and normal in view space.
+fn upsampleGuided(signal: texture_2d<u32>, pixel: vec2u, position: vec3f, normal: vec3f) -> f32 {
+  let grid = reducedGrid(textureDimensions(signal));
+  let plane = tangentPlane(grid, position, normal);
+  let at = vec2f(pixel);
+  let sum = weighGuided(signal, grid, plane, bilinearTap(grid, at, 0u)) +
+    weighGuided(signal, grid, plane, bilinearTap(grid, at, 1u)) +
+    weighGuided(signal, grid, plane, bilinearTap(grid, at, 2u)) +
+    weighGuided(signal, grid, plane, bilinearTap(grid, at, 3u));
+  return sum.x / sum.y;
+}
+
+// A tap's weighted value, and its weight.
+fn weighGuided(signal: texture_2d<u32>, grid: ReducedGrid, plane: vec4f, tap: BilinearTap) -> vec2f {
+  let guided = loadGuided(signal, tap.texel);
+  return vec2f(guided.value, 1.0) * tap.weight * planeWeight(grid, plane, tap.texel, guided.distance);
+}
