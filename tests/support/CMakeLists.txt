@@ -8,3 +8,5 @@ endfunction()
 
 weft_test_library(pixels weft::gpu)
 weft_test_library(rendering test_pixels weft::weft)
+weft_test_library(ray_caster weft::scene)
+weft_test_library(path_tracer test_ray_caster)

@@ -1,0 +1,1 @@
+weft_test(occlusion test_rendering test_path_tracer)
