@@ -23,10 +23,10 @@ std::vector<Trial> compare(Stage& stage, const BenchOptions& options, std::strin
     timers.emplace_back(stage, settings, options.sway);
   }
   std::vector<std::vector<FrameSample>> samples(values.size());
-  for (std::uint32_t frame = 0; frame < options.warmUp + options.frames; ++frame) {
+  for (std::uint32_t frame = 0; frame <= options.warmUp + options.frames; ++frame) {
     for (std::size_t index = 0; index < timers.size(); ++index) {
       FrameSample sample = timers[index].next(Timing::Frame);
-      if (frame >= options.warmUp) samples[index].push_back(std::move(sample));
+      if (frame > options.warmUp) samples[index].push_back(std::move(sample));
     }
   }
   std::vector<Trial> trials(values.size());
@@ -80,7 +80,7 @@ BenchReport measureFrame(Stage& stage, const BenchOptions& options) {
   FrameTimer timer(stage, stage.view.settings, options.sway);
   timer.next(Timing::None);
   report.firstImageMs = millisecondsSinceStart();
-  timer.run(options.warmUp - 1, Timing::None);
+  timer.run(options.warmUp, Timing::None);
 
   const std::vector<FrameSample> samples = timer.run(options.frames, Timing::None);
   report.frameMs = medianOf(samples, &FrameSample::frameMs);

@@ -17,8 +17,8 @@ std::string runRender(const RenderOptions& options);
 
 struct BenchOptions : SceneOptions {
   std::uint32_t frames = 60;
-  std::uint32_t warmUp = 10;
-  double sway = 0;  ///< Metres.
+  std::uint32_t warmUp = 10;  ///< After the first frame, which is never among those timed.
+  double sway = 0;            ///< Metres.
   bool marginal = false;
   bool json = false;
 };

@@ -56,8 +56,8 @@ auto into(Value& value, Parse parse) {
   return [&value, parse](const std::string& text) { value = parse(text); };
 }
 
-auto countUpTo(std::uint32_t max) {
-  return [max](std::string_view text) { return parseCount(text, 1, max); };
+auto countWithin(std::uint32_t min, std::uint32_t max) {
+  return [min, max](std::string_view text) { return parseCount(text, min, max); };
 }
 
 void addDeviceOptions(CLI::App& command, DeviceOptions& device) {
@@ -109,7 +109,7 @@ void addRender(CLI::App& program) {
       ->required();
   addOption(command, "--samples", "N",
             fmt::format("Jittered samples to average (default: {})", ImageOptions{}.samples),
-            into(options.samples, countUpTo(ImageOptions::maxSamples)));
+            into(options.samples, countWithin(1, ImageOptions::maxSamples)));
   addSceneOptions(command, options);
   command.footer(R"(Examples:
   weft render car.glb -o car.png
@@ -120,10 +120,10 @@ void addRender(CLI::App& program) {
 void addBench(CLI::App& program) {
   auto [command, options] = addCommand(program, "bench", "Time real-time frames", runBench);
   addOption(command, "--frames", "N", fmt::format("Frames to time (default: {})", options.frames),
-            into(options.frames, countUpTo(maxFrames)));
+            into(options.frames, countWithin(1, maxFrames)));
   addOption(command, "--warmup", "N",
-            fmt::format("Frames to draw before those (default: {})", options.warmUp),
-            into(options.warmUp, countUpTo(maxFrames)));
+            fmt::format("Frames between the first and those (default: {})", options.warmUp),
+            into(options.warmUp, countWithin(0, maxFrames)));
   addOption(command, "--sway", "M", "Move the camera along x by M * sin(frame / 60)",
             into(options.sway, parseReal));
   command.add_flag("--marginal", options.marginal, "Also time the frame without each effect");
