@@ -9,6 +9,7 @@
 #include <weft/io/image_file.hpp>
 #include <weft/io/output_file.hpp>
 #include <weft/io/settings_file.hpp>
+#include <weft/modules/exposure.hpp>
 #include <weft/modules/sky_pass.hpp>
 
 #include "camera_choice.hpp"
@@ -52,13 +53,10 @@ void flattenForJpeg(const std::string& output, Settings& settings) {
 
 /// A file's own lights may be of any strength, whereas the studio is made for exposure 0.
 void meterUnlessExposed(Settings& settings) {
-  const std::vector<const SettingInfo*> all = allSettings();
-  const bool exposed = std::ranges::any_of(all, [&](const SettingInfo* setting) {
+  const bool exposed = std::ranges::any_of(allSettings(), [&](const SettingInfo* setting) {
     return setting->key.starts_with("exposure.") && settings.isSet(*setting);
   });
-  if (!exposed && std::ranges::count(all, "exposure.mode", &SettingInfo::key) != 0) {
-    settings.set("exposure.mode", "auto");
-  }
+  if (!exposed) settings.set(exposureModeSetting, ExposureMode::Auto);
 }
 
 }  // namespace
