@@ -22,6 +22,16 @@ Error blame(const Error& error, const Frame& frame, const Plan& plan) {
   return error;
 }
 
+/// A buffer is written in whole words, so the last is padded with zeros.
+void upload(const Buffer& buffer, std::span<const std::byte> bytes) {
+  const std::size_t whole = bytes.size() / 4 * 4;
+  if (whole > 0) buffer.write(bytes.first(whole));
+  if (whole == bytes.size()) return;
+  std::array<std::byte, 4> last{};
+  std::ranges::copy(bytes.subspan(whole), last.begin());
+  buffer.write(last, whole);
+}
+
 }  // namespace
 
 void Executor::run(const Graph& graph, const RunOptions& options) {
@@ -89,7 +99,7 @@ void Executor::prepare(const Frame& frame, const CompileOptions& options) {
     } else if (resource.kind == Kind::Buffer) {
       backing.buffer =
           slot != none ? &lease_[slot]->buffer : static_cast<const Buffer*>(resource.object);
-      if (slot != none && !resource.upload.empty()) backing.buffer->write(resource.upload);
+      if (slot != none && !resource.upload.empty()) upload(*backing.buffer, resource.upload);
     }
   }
 }
@@ -107,35 +117,40 @@ void Executor::record(const Graph& graph, std::uint32_t position, Encoder& encod
   const Commands::Scope passScope(encoder);
   PassContext context(encoder, graph, pass, backings_);
   context.bindDeclared();
-  framebuffersBegun_.assign(pass.framebuffers, false);
-  for (const Step& step : pass.steps.of(frame.steps)) {
+  attached_.clear();
+  const std::span<const Step> steps = pass.steps.of(frame.steps);
+  // Attachments that nothing draws to were still promised their clear values.
+  for (std::uint32_t framebuffer = 0; framebuffer < pass.framebuffers; ++framebuffer) {
+    if (std::ranges::count(steps, framebuffer, &Step::framebuffer) != 0) continue;
+    beginRender(frame, pass, framebuffer, encoder);
+    encoder.endRender();
+  }
+  for (const Step& step : steps) {
     const Commands::Scope stepScope(encoder);
     if (pass.framebuffers > 0) beginRender(frame, pass, step.framebuffer, encoder);
     step.call(step.callback, context);
     if (pass.framebuffers > 0) encoder.endRender();
   }
-  // Attachments that nothing drew to were still promised their clear values.
-  for (std::uint32_t framebuffer = 0; framebuffer < pass.framebuffers; ++framebuffer) {
-    if (framebuffersBegun_[framebuffer]) continue;
-    beginRender(frame, pass, framebuffer, encoder);
-    encoder.endRender();
-  }
 }
 
 void Executor::beginRender(const Frame& frame, const Pass& pass, std::uint32_t framebuffer,
                            Encoder& encoder) {
-  const bool resumed = framebuffersBegun_[framebuffer];
   const bool single = pass.steps.count <= 1 && pass.framebuffers == 1;
-  framebuffersBegun_[framebuffer] = true;
   std::array<RenderAttachment, Framebuffer::maxColors + 1> attachments;
   std::size_t count = 0;
   for (const Access& access : pass.accesses.of(frame.accesses)) {
     if (access.framebuffer != framebuffer) continue;
+    // A framebuffer clears only when it is first begun, and otherwise builds on earlier subpasses.
+    const bool resumes = std::ranges::any_of(attached_, [&](const Access* earlier) {
+      return earlier == &access || (!access.discards && earlier->version == access.version &&
+                                    earlier->range == access.range);
+    });
+    attached_.push_back(&access);
     const bool readOnly = access.written == none;
     attachments.at(count++) = {.texture = *backings_[frame.resourceIndex(access)].texture,
                                .mip = access.range.firstMip,
                                .layer = access.range.firstLayer,
-                               .load = access.loads || resumed,
+                               .load = access.loads || resumes,
                                .store = readOnly || !single || plans_.plan().wanted[access.written],
                                .readOnly = readOnly,
                                .clearValue = access.clearValue};

@@ -34,13 +34,13 @@ constexpr Usage bufferUsage = Usage::Storage | Usage::Uniform | Usage::Indirect 
 
 TextureHandle History::importPreviousIfCompatible(std::string_view name, const TextureDesc& desc) {
   const Entry& entry = touch(name);
-  if (!entry.valid || !holds(entry.current.texture, graph_->shapeOf(desc))) return {};
-  return graph_->importTexture(fmt::format("{} (previous)", name), entry.current.texture, lifetime);
+  if (!entry.valid || !holds(entry.current.texture, graph().shapeOf(desc))) return {};
+  return graph().importTexture(fmt::format("{} (previous)", name), entry.current.texture, lifetime);
 }
 
 TextureHandle History::createNext(std::string_view name, const TextureDesc& desc) {
   Entry& entry = touch(name);
-  const TextureShape shape = graph_->shapeOf(desc);
+  const TextureShape shape = graph().shapeOf(desc);
   return {claim(name, &shape, 0, {.entry = &entry, .toSpare = true, .keepsSpare = true})};
 }
 
@@ -52,7 +52,7 @@ Kept<TextureHandle> History::cache(std::string_view name, const TextureDesc& des
                                    std::uint64_t contents) {
   Entry& entry = touch(name);
   entry.isCache = true;
-  const TextureShape shape = graph_->shapeOf(desc);
+  const TextureShape shape = graph().shapeOf(desc);
   const bool fits = holds(entry.current.texture, shape);
   return {{claim(name, &shape, 0, {.entry = &entry, .toSpare = !fits, .contents = contents})},
           fits && entry.valid && entry.contents == contents};
@@ -82,17 +82,17 @@ Handle History::claim(std::string_view name, const TextureShape* shape, std::uin
   Memory& memory = write.toSpare ? write.entry->spare : write.entry->current;
   if (shape != nullptr) {
     if (!holds(memory.texture, *shape)) memory = {createTexture(device_, *shape, name), {}};
-    write.handle = graph_->importTexture(name, memory.texture, lifetime);
+    write.handle = graph().importTexture(name, memory.texture, lifetime);
   } else {
     if (!holds(memory.buffer, bytes)) memory = {{}, Buffer(device_, bytes, bufferUsage, name)};
-    write.handle = graph_->importBuffer(name, memory.buffer, lifetime);
+    write.handle = graph().importBuffer(name, memory.buffer, lifetime);
   }
-  graph_->markOutput(write.handle);
+  graph().markOutput(write.handle);
   return writes_.emplace_back(write).handle;
 }
 
 void History::onCommit(std::function<void()> action) {
-  actions_.push_back(std::move(action));
+  if (action) actions_.push_back(&graph().arena().make<std::function<void()>>(std::move(action)));
 }
 
 void History::reset() {
@@ -121,9 +121,9 @@ void History::begin(Graph& graph) {
 }
 
 void History::commit() {
-  const declared::Frame& frame = graph_->declarations();
+  const declared::Frame& frame = graph().declarations();
   for (const Write& write : writes_) {
-    if (frame.versions[graph_->resource(write.handle).latest].writer == declared::none) continue;
+    if (frame.versions[graph().resource(write.handle).latest].writer == declared::none) continue;
     Entry& entry = *write.entry;
     if (write.toSpare) std::swap(entry.current, entry.spare);
     if (!write.keepsSpare || !holds(entry.spare.texture, entry.current.texture.shape()))
@@ -133,13 +133,22 @@ void History::commit() {
   }
   writes_.clear();
   ++commits_;
-  for (const std::function<void()>& action : actions_) action();
+  // An action may add another.
+  for (std::size_t done = 0; done < actions_.size();) (*actions_[done++])();
   actions_.clear();
 }
 
 void History::releaseUnused(std::uint64_t frames) {
   std::erase_if(entries_,
                 [&](const auto& entry) { return commits_ - entry.second.lastUse > frames; });
+}
+
+Graph& History::graph() const {
+  if (graph_ == nullptr) {
+    throw Error(ErrorCode::InvalidArgument, "history is used outside a frame",
+                {.remedy = "call begin(graph) first"});
+  }
+  return *graph_;
 }
 
 History::Entry& History::touch(std::string_view name) {

@@ -190,8 +190,9 @@ void writeStructure(const Frame& frame, std::vector<std::uint64_t>& words) {
   add(frame.resources.size(), frame.passes.size());
   for (const Resource& resource : frame.resources) {
     for (const std::uint64_t word : fitOf(resource, Usage::None)) add(word);
-    add(hashText(resource.name), hashText(resource.allocationKey), resource.latest,
-        resource.lifetime, resource.output, resource.zeroed, resource.upload.empty());
+    add(hashText(resource.name), hashText(resource.domain), hashText(resource.allocationKey),
+        resource.latest, resource.lifetime, resource.output, resource.zeroed,
+        resource.upload.empty());
   }
   for (const Pass& pass : frame.passes) {
     add(hashText(pass.name), hashText(pass.module), pass.sideEffect, pass.accesses.count,
@@ -201,6 +202,7 @@ void writeStructure(const Frame& frame, std::vector<std::uint64_t>& words) {
     add(frame.resourceIndex(access), access.version, access.written, access.usage, access.keeps,
         access.loads, access.range.firstMip, access.range.mips, access.range.layers);
   }
+  for (const Step& step : frame.steps) add(hashText(step.name));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <cmath>
@@ -9,7 +10,25 @@ namespace weft {
 
 using namespace declared;
 
+namespace {
+
+/// Visits the place in the table of first writes of each mip and layer in `range`.
+template <class Visit>
+void forEachImage(const Resource& resource, const Subresources& range, const Visit& visit) {
+  if (resource.firstWrites == none) return;
+  for (std::uint32_t mip = range.firstMip; mip < range.firstMip + range.mips; ++mip) {
+    const std::size_t first = resource.firstWrites + mip * resource.shape.layers + range.firstLayer;
+    for (std::uint32_t layer = 0; layer < range.layers; ++layer) visit(first + layer);
+  }
+}
+
+}  // namespace
+
 void Graph::reset(Size baseSize) {
+  if (buildingPass_) {
+    throw Error(ErrorCode::InvalidArgument, "the graph is reset while a pass is being declared",
+                {.remedy = "reset it between frames"});
+  }
   static std::atomic<std::uint32_t> lastEpoch = 0;
   epoch_ = 0;
   while (epoch_ == 0) epoch_ = ++lastEpoch;
@@ -21,6 +40,7 @@ void Graph::reset(Size baseSize) {
   frame_.steps.clear();
   frame_.passes.clear();
   imports_.clear();
+  firstWrites_.clear();
   arena_.reset();
   baseSize_ = baseSize;
   module_ = {};
@@ -38,6 +58,12 @@ TextureShape Graph::shapeOf(const TextureDesc& desc) const {
                            desc.mips == TextureDesc::allMips ? size.mipCount() : desc.mips,
                            desc.layers, desc.depth};
   shape.validate();
+  constexpr std::uint32_t maxLayers = 65536;
+  if (shape.layers > maxLayers) {
+    throw Error(ErrorCode::LimitExceeded,
+                fmt::format("a texture cannot have {} layers", shape.layers),
+                {.remedy = "keep within Capabilities::maxTextureLayers"});
+  }
   return shape;
 }
 
@@ -64,7 +90,7 @@ BufferHandle Graph::upload(std::string_view label, std::span<const std::byte> by
   const BufferHandle buffer =
       createBuffer({.bytes = std::bit_ceil(bytes.size()), .label = label, .zeroed = bytes.empty()});
   frame_.resources.back().upload = arena_.copy(bytes);
-  frame_.versions.back().filledMips = frame_.versions.back().filledLayers = 1;
+  frame_.resources.back().firstWrites = none;
   return buffer;
 }
 
@@ -107,11 +133,27 @@ Handle Graph::addResource(Resource resource) {
   if (imported) imports_.push_back(index);
   resource.name = arena_.copy(resource.name);
   resource.latest = static_cast<std::uint32_t>(frame_.versions.size());
+  if (!imported && !resource.zeroed) {
+    resource.firstWrites = static_cast<std::uint32_t>(firstWrites_.size());
+    firstWrites_.insert(firstWrites_.end(), resource.shape.mips * resource.shape.layers, none);
+  }
   frame_.resources.push_back(resource);
-
-  const std::uint64_t filled = imported || resource.zeroed ? ~0ULL : 0;
-  frame_.versions.push_back({.resource = index, .filledMips = filled, .filledLayers = filled});
+  frame_.versions.push_back({.resource = index});
   return {resource.latest, epoch_};
+}
+
+// A resource's versions are numbered upwards, so its first writes answer for all of them.
+bool Graph::isFilled(std::uint32_t version, const Subresources& range) const {
+  bool filled = true;
+  forEachImage(frame_.resources[frame_.versions[version].resource], range,
+               [&](std::size_t entry) { filled = filled && firstWrites_[entry] <= version; });
+  return filled;
+}
+
+void Graph::fill(std::uint32_t version, const Subresources& range) {
+  forEachImage(frame_.resources[frame_.versions[version].resource], range, [&](std::size_t entry) {
+    firstWrites_[entry] = std::min(firstWrites_[entry], version);
+  });
 }
 
 std::string_view Graph::labelOr(std::string_view label) const {

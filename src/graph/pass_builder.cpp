@@ -9,17 +9,6 @@ using namespace declared;
 
 namespace {
 
-std::uint64_t maskOf(std::uint32_t first, std::uint32_t count) {
-  const std::uint32_t low = std::min(first, 63U);
-  const std::uint32_t high = std::min(first + count - 1, 63U);
-  return (~0ULL >> (63 - high)) & (~0ULL << low);
-}
-
-bool isFilled(const Version& version, const Subresources& range) {
-  return (maskOf(range.firstMip, range.mips) & ~version.filledMips) == 0 &&
-         (maskOf(range.firstLayer, range.layers) & ~version.filledLayers) == 0;
-}
-
 bool isDepth(const Resource& resource) {
   return infoOf(resource.shape.format).kind == TexelKind::Depth;
 }
@@ -164,8 +153,18 @@ Framebuffer PassBuilder::createFramebuffer(const FramebufferDesc& desc) {
                 where({}, "give it a colour or a depth texture"));
   }
   Framebuffer framebuffer{.index = pass().framebuffers++, .owner = {index_, graph_.epoch_}};
+  const auto checkRole = [&](const Attachment& attachment, bool asDepth) {
+    const Resource& resource = graph_.resource(attachment.texture);
+    if (isDepth(resource) == asDepth) return;
+    throw Error(
+        ErrorCode::InvalidAttachment,
+        fmt::format("'{}' cannot be a {} attachment", resource.name, asDepth ? "depth" : "colour"),
+        where(resource.name, "give a depth format as `depth`, and others in `colors`"));
+  };
+  if (desc.depth.texture) checkRole(desc.depth, true);
   std::size_t count = 0;
   for (const Attachment& color : desc.colors) {
+    checkRole(color, false);
     const TextureHandle written = attachTo(framebuffer.index, color);
     framebuffer.colors.at(count++) = written;
   }
@@ -176,7 +175,7 @@ Framebuffer PassBuilder::createFramebuffer(const FramebufferDesc& desc) {
 TextureHandle PassBuilder::attachTo(std::uint32_t framebuffer, const Attachment& attachment) {
   Use attached = Use::of(attachment.texture, Usage::Attachment);
   attached.writes = !attachment.readOnly;
-  attached.discards = attached.writes && (attachment.discard || attachment.clear);
+  attached.discards = attachment.discard || attachment.clear;
   attached.framebuffer = framebuffer;
   attached.clearValue = attachment.clear.value_or(vec4(0));
   return {use(attached)};
@@ -247,6 +246,7 @@ Handle PassBuilder::record(const Use& use) {
                 .written = use.writes ? 0 : none,
                 .usage = use.usage,
                 .range = use.range.within(resource.shape),
+                .discards = use.discards,
                 .framebuffer = use.framebuffer,
                 .clearValue = use.clearValue,
                 .binding = use.binding};
@@ -260,16 +260,15 @@ Handle PassBuilder::record(const Use& use) {
                  "pick one with handle.mip(level)");
     }
     const bool whole = access.range == Subresources{}.within(resource.shape);
-    access.loads = !use.discards && isFilled(frame.versions[resource.latest], access.range);
+    access.loads = !use.discards && graph_.isFilled(access.version, access.range);
     access.keeps = !use.discards || !whole;
     access.written = writeNextVersion(access);
-  } else if (!isFilled(frame.versions[access.version], access.range)) {
-    throw fail(ErrorCode::MissingWriter, "is read where no pass has written it",
-               "read the handle that the write returned, and only the mips and layers written");
+  } else {
+    checkWritten(access);
   }
   frame.accesses.push_back(access);
   ++pass().accesses.count;
-  return {use.writes ? access.written : access.version, graph_.epoch_};
+  return {use.writes ? access.written : use.handle.version, graph_.epoch_};
 }
 
 std::uint32_t PassBuilder::writeNextVersion(const Access& access) {
@@ -279,18 +278,29 @@ std::uint32_t PassBuilder::writeNextVersion(const Access& access) {
   if (found.next == none) {
     resource.latest = static_cast<std::uint32_t>(frame.versions.size());
     frame.versions[access.version].next = resource.latest;
-    frame.versions.push_back(
-        {found.resource, index_, access.version, none, found.filledMips, found.filledLayers});
+    frame.versions.push_back({found.resource, index_, access.version});
   } else if (const std::uint32_t writer = frame.versions[found.next].writer; writer != index_) {
     throw Error(ErrorCode::StaleHandle,
                 fmt::format("it writes a version of '{}' that pass '{}' has already replaced",
                             resource.name, frame.passes[writer].name),
                 where(resource.name, "write the handle that the earlier write returned"));
   }
-  Version& written = frame.versions[resource.latest];
-  written.filledMips |= maskOf(access.range.firstMip, access.range.mips);
-  written.filledLayers |= maskOf(access.range.firstLayer, access.range.layers);
+  graph_.fill(resource.latest, access.range);
   return resource.latest;
+}
+
+void PassBuilder::checkWritten(const Access& access) const {
+  const Frame& frame = graph_.frame_;
+  const Resource& resource = frame.resourceOf(access);
+  // A subpass may test against the depth that an earlier one draws.
+  const Version& latest = frame.versions[resource.latest];
+  const bool drawnHere = access.framebuffer != none && latest.writer == index_;
+  if (graph_.isFilled(drawnHere ? resource.latest : access.version, access.range)) return;
+  throw Error(
+      ErrorCode::MissingWriter,
+      fmt::format("'{}' is read where no pass has written it", resource.name),
+      where(resource.name,
+            "read the handle that the write returned, and only the mips and layers written"));
 }
 
 void PassBuilder::checkBinding(Name binding) const {
@@ -335,6 +345,12 @@ void PassBuilder::checkAttachment(const Access& access) const {
   }
   if (access.written == none && !isDepth(resource)) {
     throw fail("is read-only but not depth", "sample it instead");
+  }
+  if (access.written == none && access.discards) {
+    throw fail("is both read-only and replaced", "drop `readOnly`, or `clear` and `discard`");
+  }
+  if (isDepth(resource) && !(access.clearValue.x >= 0 && access.clearValue.x <= 1)) {
+    throw fail("is cleared to a depth out of range", "use 0 for the farthest, up to 1");
   }
   const Size size = resource.shape.size.mip(access.range.firstMip);
   std::size_t sameKind = 0;

@@ -98,7 +98,10 @@ std::optional<TextureHandle> FrameAssembler::setup(ModuleContext& context) {
   assembly_.presentsLast = true;
   context.blackboard.enter(static_cast<std::uint32_t>(uses_.size()), {});
   context.graph.setModule({});
-  return context.blackboard.get(FrameResources::presentedColor);
+  const std::optional<TextureHandle> presented =
+      context.blackboard.get(FrameResources::presentedColor);
+  checkUndeclaredWrites(uses_, context.blackboard);
+  return presented;
 }
 
 void FrameAssembler::finish() {

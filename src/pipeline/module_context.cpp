@@ -27,6 +27,7 @@ void ModuleContext::shadeSceneColor(PassBuilder& pass, const Shader& shader) con
   const std::optional<TextureHandle> before = blackboard.get(FrameResources::sceneColor);
   const TextureHandle target = pass.createTexture(
       {.format = draw.colorFormat, .size = before ? graph.sizeOf(*before) : Size()});
+  graph.setDomain(target, "scene-linear radiance");
   blackboard.set(FrameResources::sceneColor, shadePixels(pass, draw.device, shader, target));
 }
 

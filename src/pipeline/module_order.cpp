@@ -136,4 +136,19 @@ std::vector<std::uint32_t> orderModules(std::span<const ModuleUse> modules, Name
   return dependencies.order();
 }
 
+void checkUndeclaredWrites(std::span<const ModuleUse> modules, const Blackboard& blackboard) {
+  for (const Blackboard::Publication& lost : blackboard.unseen()) {
+    if (lost.place >= modules.size() || writes(*modules[lost.place].desc, lost.key)) continue;
+    const auto rival = std::ranges::find_if(
+        modules, [&](const ModuleUse& other) { return writes(*other.desc, lost.key); });
+    if (rival == modules.end()) continue;
+    throw Error(ErrorCode::UndeclaredAccess,
+                fmt::format("nothing reads the '{}' that it publishes, which '{}' writes too",
+                            lost.key.text, rival->desc->type),
+                {.module = modules[lost.place].desc->type,
+                 .resource = std::string(lost.key.text),
+                 .remedy = "list it in the module's writes"});
+  }
+}
+
 }  // namespace weft

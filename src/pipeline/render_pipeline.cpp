@@ -100,6 +100,7 @@ void RenderPipeline::disposeModule(const Module& module) {
 }
 
 void RenderPipeline::dispose() {
+  if (!disposed_) checkEditable();
   disposed_ = true;
   std::exception_ptr first;
   const auto attempt = [&](const auto& step) {
@@ -126,7 +127,7 @@ std::size_t RenderPipeline::find(const Anchor& anchor) const {
 }
 
 std::size_t RenderPipeline::require(const Anchor& anchor) const {
-  checkUsable();
+  checkEditable();
   if (const std::size_t place = find(anchor); place < modules_.size()) return place;
   const std::vector<std::string> owned = types();
   const std::vector<std::string_view> names(owned.begin(), owned.end());
@@ -149,10 +150,19 @@ void RenderPipeline::checkUsable() const {
   }
 }
 
-void RenderPipeline::admit(const Module& module, const RenderModule* replaced) {
+void RenderPipeline::checkEditable() const {
   checkUsable();
+  if (attaching_ != nullptr) {
+    throw Error(ErrorCode::InvalidArgument, "it edits the pipeline that it is being attached to",
+                {.module = attaching_->type(), .remedy = "make each edit after the other"});
+  }
+}
+
+void RenderPipeline::admit(const Module& module, const RenderModule* replaced) {
+  checkEditable();
   if (!module || module->type().empty()) {
-    throw Error(ErrorCode::InvalidArgument, "the module is null, or has no type");
+    throw Error(ErrorCode::InvalidArgument, "the module is null, or has no type",
+                {.remedy = "pass a module whose description has a type"});
   }
   if (const Module twin = get(module->type()); twin && twin.get() != replaced) {
     throw Error(ErrorCode::DuplicateModule, "the pipeline already has a module of this type",
@@ -165,14 +175,20 @@ void RenderPipeline::admit(const Module& module, const RenderModule* replaced) {
                 {.module = module->type(), .remedy = "create a new one"});
   }
   if (stateful->attached_) throw ownedElsewhere(*module);
-  stateful->attach(*this);
   stateful->attached_ = true;
+  attaching_ = stateful;
+  try {
+    stateful->attach(*this);
+  } catch (...) {
+    stateful->attached_ = false;
+    attaching_ = nullptr;
+    throw;
+  }
+  attaching_ = nullptr;
 }
 
 RenderPipeline& RenderPipeline::insert(std::size_t place, Module module) {
   admit(module, nullptr);
-  // An attach callback may itself have edited the pipeline.
-  place = std::min(place, modules_.size());
   modules_.insert(modules_.begin() + static_cast<std::ptrdiff_t>(place), std::move(module));
   return *this;
 }

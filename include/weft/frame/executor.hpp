@@ -68,7 +68,7 @@ class Executor {
   ResourcePool::Lease lease_;
   std::shared_ptr<const GraphReport> report_;
   std::vector<PassContext::Backing> backings_;
-  std::vector<bool> framebuffersBegun_;
+  std::vector<const declared::Access*> attached_;  ///< By the current pass, so far.
   std::uint64_t runs_ = 0;
   std::deque<PendingTimes> pendingTimes_;
   std::optional<GpuTimes> times_;

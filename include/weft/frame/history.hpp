@@ -22,8 +22,8 @@ struct Kept {
 /// Named resources and state that outlast a frame. They never share memory, a frame that fails
 /// leaves them as they were, and one that a frame does not ask for is released.
 ///
-///     TextureHandle previous = history.importPreviousIfCompatible("trails", desc);  // May be
-///     empty. TextureHandle next = history.createNext("trails", desc);  // Write it in some pass.
+///     auto previous = history.importPreviousIfCompatible("trails", desc);  // May be empty.
+///     auto next = history.createNext("trails", desc);  // Write all of it in some pass.
 class History {
  public:
   explicit History(Device device) : device_(std::move(device)) {}
@@ -100,6 +100,7 @@ class History {
     std::uint64_t contents;
   };
 
+  [[nodiscard]] Graph& graph() const;
   Entry& touch(std::string_view name);
   Handle claim(std::string_view name, const TextureShape* shape, std::uint64_t bytes, Write write);
   Kept<BufferHandle> keepBuffer(std::string_view name, std::uint64_t bytes, std::uint64_t contents);
@@ -108,7 +109,8 @@ class History {
   Graph* graph_ = nullptr;
   std::map<std::string, Entry, std::less<>> entries_;
   std::vector<Write> writes_;
-  std::vector<std::function<void()>> actions_;
+  /// In the graph's arena, so that a frame that fails lets go of what they hold.
+  std::vector<const std::function<void()>*> actions_;
   std::uint64_t commits_ = 0;
 };
 

@@ -39,6 +39,8 @@ struct Resource {
   bool zeroed = false;
   std::span<const std::byte> upload{};
   std::uint32_t latest = none;  ///< Version.
+  /// Where its mips and layers start in Graph's table of first writes; none if it is never empty.
+  std::uint32_t firstWrites = none;
   // Of imports:
   Usage allowed = Usage::None;
   std::uint64_t identity = 0;
@@ -50,9 +52,6 @@ struct Version {
   std::uint32_t writer = none;  ///< Pass.
   std::uint32_t previous = none;
   std::uint32_t next = none;
-  // Which mips and layers hold something, as bit masks. The last bit stands for all later layers.
-  std::uint64_t filledMips = 0;
-  std::uint64_t filledLayers = 0;
 };
 
 struct Access {
@@ -60,8 +59,9 @@ struct Access {
   std::uint32_t written = none;  ///< What it leaves; none for a read.
   Usage usage = Usage::None;
   Subresources range{0, 1, 0, 1};
-  bool loads = true;  ///< The pass needs what `range` held.
-  bool keeps = true;  ///< It needs, or leaves in place, anything of `version`.
+  bool discards = false;  ///< It was declared to replace all of `range`.
+  bool loads = true;      ///< The pass needs what `range` held before it.
+  bool keeps = true;      ///< It needs, or leaves in place, anything of `version`.
   std::uint32_t framebuffer = none;
   vec4 clearValue{0};
   Name binding{};

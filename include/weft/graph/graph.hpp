@@ -28,11 +28,15 @@ class Graph {
   void reset(Size baseSize);
   [[nodiscard]] Size baseSize() const { return baseSize_; }
 
-  /// Calls `build` at once, and returns what it returns.
+  /// Calls `build` at once, and returns what it returns. If that throws, abandon the frame.
   template <std::invocable<PassBuilder&> Build>
   decltype(auto) addPass(std::string_view name, const Build& build) {
     PassBuilder pass(*this, name);
-    return build(pass);
+    try {
+      return build(pass);
+    } catch (const Error& error) {
+      throw error.within(pass.where());
+    }
   }
 
   /// A texture that some later pass will write.
@@ -97,10 +101,14 @@ class Graph {
 
   [[nodiscard]] Handle findImport(std::uint64_t identity) const;
   Handle addResource(declared::Resource resource);
+  /// Whether the version, or an earlier one, wrote every mip and layer of `range`.
+  [[nodiscard]] bool isFilled(std::uint32_t version, const Subresources& range) const;
+  void fill(std::uint32_t version, const Subresources& range);
   [[nodiscard]] std::string_view labelOr(std::string_view label) const;
 
   declared::Frame frame_;
   std::vector<std::uint32_t> imports_;
+  std::vector<std::uint32_t> firstWrites_;  ///< A version for each layer of each mip, or none.
   Arena arena_;
   Size baseSize_;
   std::uint32_t epoch_ = 0;

@@ -87,7 +87,8 @@ class PassBuilder {
   void load(Name binding, BufferHandle buffer);
   /// For `var<uniform>`.
   void loadUniform(Name binding, BufferHandle buffer);
-  /// For a `texture_storage_*` variable. The handle must cover one mip.
+  /// For a `texture_storage_*` variable. The handle must cover one mip. A new texture holds
+  /// whatever its memory last did, so its first store must write every texel.
   [[nodiscard]] TextureHandle store(Name binding, TextureHandle texture, WriteOptions options = {});
   /// For `var<storage, read_write>`.
   [[nodiscard]] BufferHandle store(Name binding, BufferHandle buffer, WriteOptions options = {});
@@ -161,6 +162,7 @@ class PassBuilder {
   void checkBinding(Name binding) const;
   void checkOverlap(const declared::Access& access) const;
   void checkAttachment(const declared::Access& access) const;
+  void checkWritten(const declared::Access& access) const;
   std::uint32_t writeNextVersion(const declared::Access& access);
   TextureHandle attachTo(std::uint32_t framebuffer, const Attachment& attachment);
   void addStep(std::string_view name, const Framebuffer* framebuffer, bool subpass,

@@ -66,15 +66,24 @@ class Blackboard {
   /// Until the next call, values are set and seen as by the module at that place in the pipeline.
   void enter(std::uint32_t place, std::span<const Read> reads);
 
+  struct Publication {
+    Name key;
+    std::uint32_t place;
+  };
+  /// The values that no module but their own has looked at.
+  [[nodiscard]] std::vector<Publication> unseen() const;
+
  private:
   struct Entry {
-    std::uint64_t key;
+    Name key;
     std::uint32_t place;
     const std::type_info* type;
     const void* value;
+    mutable bool seen = false;
   };
 
   void publish(Name key, const std::type_info& type, const void* value);
+  [[nodiscard]] const Entry* newest(Name key, const std::type_info& type) const;
   [[nodiscard]] const void* find(Name key, const std::type_info& type) const;
   [[noreturn]] static void throwMissing(Name key);
 

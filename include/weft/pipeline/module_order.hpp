@@ -21,4 +21,8 @@ bool writes(const ModuleDesc& module, Name key);
 /// last write of `sink` always is.
 std::vector<std::uint32_t> orderModules(std::span<const ModuleUse> modules, Name sink);
 
+/// Throws UndeclaredAccess if a module's value was lost because the module did not declare the
+/// write, which would have been ordered against the key's other writers.
+void checkUndeclaredWrites(std::span<const ModuleUse> modules, const Blackboard& blackboard);
+
 }  // namespace weft

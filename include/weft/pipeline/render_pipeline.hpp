@@ -30,8 +30,9 @@ struct Anchor {
 ///     pipeline->insertAfter(ForwardPlusModules::lightPass(), std::make_shared<Outline>());
 ///     view.pipeline = pipeline;
 ///
-/// An edit that throws changes nothing. They throw UnknownAnchor, DuplicateModule, ModuleOwned for
-/// a stateful module that another pipeline holds, and Disposed.
+/// Edits throw UnknownAnchor, DuplicateModule, ModuleOwned for a stateful module that another
+/// pipeline holds, and Disposed. One that throws changes nothing, unless it was a module's `detach`
+/// that threw: that module is gone all the same. A module's `attach` cannot edit the pipeline.
 class RenderPipeline {
  public:
   using Module = std::shared_ptr<RenderModule>;
@@ -72,11 +73,13 @@ class RenderPipeline {
   [[nodiscard]] std::size_t find(const Anchor& anchor) const;
   [[nodiscard]] std::size_t require(const Anchor& anchor) const;
   void checkUsable() const;
+  void checkEditable() const;
   void admit(const Module& module, const RenderModule* replaced);
   RenderPipeline& insert(std::size_t place, Module module);
   void release(RenderModule& module);
 
   std::vector<Module> modules_;
+  const RenderModule* attaching_ = nullptr;
   bool disposed_ = false;
 };
 

@@ -1,0 +1,1 @@
+weft_benchmark(graph weft::graph WgpuNative::WgpuNative)

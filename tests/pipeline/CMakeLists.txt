@@ -1,0 +1,1 @@
+weft_test(pipeline weft::pipeline)
