@@ -1,0 +1,1 @@
+weft_test(frame test_rendering sample_modules)
