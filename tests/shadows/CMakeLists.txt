@@ -1,1 +1,1 @@
-weft_test(shadows test_rendering)
+weft_test(shadows test_rendering test_path_tracer)
