@@ -183,8 +183,7 @@ TEST(Lamps, RedrawOnlyTheFaceThatSeesAChange) {
 }
 
 /// A red and a green lamp above a roof, with a budget of one, so a colour shows that it has no map.
-class Rivals : public testing::Test {
- protected:
+struct Rivals : testing::Test {
   Rivals() {
     addQuad(scene, vec2(40), {0, 0, 0});
     addQuad(scene, vec2(30), {0, 0, 6});

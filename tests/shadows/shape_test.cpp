@@ -5,6 +5,7 @@
 
 #include "stage.hpp"
 #include "support/errors.hpp"
+#include "support/opaque_paths.hpp"
 
 namespace weft::test {
 namespace {
@@ -14,7 +15,7 @@ constexpr double pixel = 2.0 / side;
 
 /// Where a pixel of the front camera meets the plane z = 0.
 dvec2 onFloor(std::uint32_t x, std::uint32_t y) {
-  return {(x + 0.5) * pixel - 1, 1 - (y + 0.5) * pixel};
+  return planePoint(x, y, side);
 }
 
 /// Whether the floor is dark inside the rectangle and lit outside it, to within a pixel.

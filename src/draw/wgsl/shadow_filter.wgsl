@@ -64,7 +64,8 @@ fn blockedShareOf(quad: Quad) -> f32 {
 
 // How many of the texels block the light, and the sum of their heights.
 fn tallyBlockers(heights: vec4f) -> vec2f {
-  return vec2f(dot(vec4f(heights > vec4f(0.0)), vec4f(1.0)), dot(max(heights, vec4f(0.0)), vec4f(1.0)));
+  let blocks = vec4f(heights > vec4f(0.0));
+  return vec2f(dot(blocks, blocks), dot(blocks, heights));
 }
 
 // The share of the light that arrives. Taps come in rings of four, turned by `noise`, and there are
@@ -72,14 +73,16 @@ fn tallyBlockers(heights: vec4f) -> vec2f {
 fn filterShadow(maps: texture_depth_2d_array, point: MapPoint, noise: f32, mostRings: u32) -> f32 {
   let turn = normalize(vec2f(1.0 - noise, noise));
   let searchRadius = min(point.searchRadius, MOST_FILTER_RADIUS) + LEAST_FILTER_RADIUS;
-  let searchRings = min(ceil(searchRadius * 0.02 * square(f32(mostRings)) / 2.0), f32(mostRings));
+  // Every pixel searches, so a small budget gets one ring for as long as it can.
+  let searchRings = min(ceil(searchRadius * square(f32(mostRings) / 10.0)), f32(mostRings));
   var blockers = tallyBlockers(quadAt(maps, point, vec2f(0.0)).heights);
   var arm = turn;
   for (var ring = searchRings; ring > 0.0; ring -= 1.0) {
     let a = arm * (searchRadius * ring / searchRings);
     let b = vec2f(-a.y, a.x);
     blockers += tallyBlockers(vec4f(
-      heightAt(maps, point, a), heightAt(maps, point, b), heightAt(maps, point, -a), heightAt(maps, point, -b)));
+      heightAt(maps, point, a), heightAt(maps, point, b),
+      heightAt(maps, point, -a), heightAt(maps, point, -b)));
     arm = GOLDEN_TURN * arm;
   }
   if (blockers.x == 0.0 || blockers.x == 4.0 * (searchRings + 1.0)) {

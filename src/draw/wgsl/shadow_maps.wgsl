@@ -105,7 +105,7 @@ fn clearOfFacet(receiver: Receiver, cosine: f32) -> vec3f {
   return receiver.position + receiver.normal * (facet * max(-cosine, 0.0));
 }
 
-// How many texels to lift any receiver along its normal: more where its plane is too steep to trust.
+// How many texels to lift any receiver along its normal: more where its plane is very steep.
 fn liftFor(cosine: f32) -> f32 {
   return 0.7 + 1.5 * saturate(1.0 - cosine * 4.0);
 }
@@ -140,11 +140,13 @@ fn sunShadow(slot: u32, receiver: Receiver) -> Shadow {
   let position = clearOfFacet(receiver, normal.z) * sun.axes;
   let rise = vec2f(-normal.x, normal.y) / steepest(normal.z);
   let longestRay = max(-maxOf((receiver.position - sun.sceneExit) * sun.inverseDirection), 0.0);
-  let outwards = max(abs(position.x - sun.windowX), abs(position.y - sun.windowY)) * sun.windowScale;
+  let outwards =
+    max(abs(position.x - sun.windowX), abs(position.y - sun.windowY)) * sun.windowScale;
   let weights = saturate((1.0 - outwards) / CASCADE_BLEND);
 
   var left = 1.0;
-  var cascade = select(select(select(3u, 2u, weights.z > 0.0), 1u, weights.y > 0.0), 0u, weights.x > 0.0);
+  var cascade =
+    select(select(select(3u, 2u, weights.z > 0.0), 1u, weights.y > 0.0), 0u, weights.x > 0.0);
   loop {
     let pick = vec4f(vec4u(cascade) == vec4u(0u, 1u, 2u, 3u));
     let scale = dot(pick, sun.texelsPerMetre);
@@ -207,7 +209,8 @@ fn lampShadow(index: u32, receiver: Receiver) -> Shadow {
   let texels = vec2f(position.x, -position.y) * (lamp.focalLength / distance);
   let nearness = lamp.depthCurve.x / distance;
   let depth = nearness + lamp.depthCurve.y;
-  let isInMap = distance > 0.0 && depth > 0.0 && max(abs(texels.x), abs(texels.y)) < shadows.lampSide / 2.0;
+  let isInMap =
+    distance > 0.0 && depth > 0.0 && max(abs(texels.x), abs(texels.y)) < shadows.lampSide / 2.0;
   if (!isInMap) {
     return unshadowed();
   }

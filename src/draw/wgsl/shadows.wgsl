@@ -30,7 +30,8 @@ fn maskedShare(slot: u32, fragment: Fragment) -> f32 {
 }
 
 fn receiverOf(fragment: Fragment) -> Receiver {
-  return Receiver(fragment.position, fragment.faceNormal, gradientNoise(fragment.pixel, view.frame));
+  let noise = gradientNoise(fragment.pixel, view.frame);
+  return Receiver(fragment.position, fragment.faceNormal, noise);
 }
 #endif
 

@@ -77,7 +77,8 @@ void keepBest(std::vector<Candidate>& candidates, std::uint32_t budget) {
   for (const Candidate& candidate : candidates) total += candidate.significance;
   std::erase_if(candidates,
                 [&](const Candidate& one) { return one.significance < leastShare * total; });
-  std::ranges::stable_sort(candidates, std::greater(), &Candidate::significance);
+  std::ranges::sort(candidates, {},
+                    [](const Candidate& one) { return std::pair(-one.significance, one.light); });
   candidates.resize(std::min<std::size_t>(candidates.size(), budget));
 }
 

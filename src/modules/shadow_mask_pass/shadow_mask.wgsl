@@ -25,7 +25,8 @@ fn depthSlopeAt(pixel: vec2i, depth: f32) -> vec2f {
   let bend = abs(after - before);
   let distance = linearizeDepth(depth);
   let isBorder = (pixel == vec2i(0)) | (pixel == vec2i(view.size) - 1);
-  let isSmooth = distance - linearizeDepth(depth + max(bend.x, bend.y)) < pixelSizeAt(distance) / 4.0;
+  let isSmooth =
+    distance - linearizeDepth(depth + max(bend.x, bend.y)) < pixelSizeAt(distance) / 4.0;
   if (isSmooth && !any(isBorder)) {
     return (before + after) / 2.0;
   }
@@ -68,7 +69,8 @@ fn contactShadow(receiver: Receiver, shadow: Shadow) -> f32 {
     let ndc = clip.xyz / clip.w;
     let surface = depthAt(vec2i((ndc.xy * vec2f(0.5, -0.5) + 0.5) * view.size));
     let behind = linearizeDepth(ndc.z) - linearizeDepth(surface);
-    blocked |= behind > tolerance && behind < tolerance + reach / 2.0 && all(abs(ndc.xy) < vec2f(1.0));
+    let isOnScreen = all(abs(ndc.xy) < vec2f(1.0));
+    blocked |= isOnScreen && behind > tolerance && behind < tolerance + reach / 2.0;
   }
   return 1.0 - strength * f32(blocked);
 }
