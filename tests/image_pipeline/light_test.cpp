@@ -182,6 +182,26 @@ TEST(Bloom, BoundsFirefliesAndDoesNotSpreadBrokenPixels) {
   EXPECT_TRUE(matches(withPixel(60000), withPixel(1000), 0.005F));
 }
 
+TEST(Bloom, StaysBoundedAroundAHighlightAndABacklight) {
+  for (const double towards : {-1.0, 1.0}) {
+    Scene scene;
+    addShape(scene, shapes::sphere(0.5F), {.metallic = 1, .roughness = 0});
+    addSun(scene, {0, 0, towards}, 1000);
+    View view = fullView({{"bloom.enabled", "true"}}, Format::RGBA16Float, {65, 65});
+    const Image image = still(scene, view);
+    EXPECT_TRUE(std::isfinite(middleOf(image)));
+    for (std::uint32_t x = 0; x < 16; ++x) EXPECT_NEAR(image.at(x, 32).g, 0.01, 0.0101) << x;
+  }
+}
+
+TEST(Bloom, ABrokenFrameLeavesNoTrace) {
+  Stage stage({{"bloom.enabled", "true"}, {"exposure.mode", "auto"}});
+  const Image clean = stage.paint(grey(2)).frame(0);
+  stage.paint(patch(2, vec4(notANumber), grey(2))).frame(0.1);
+  stage.paint(patch(2, vec4(infinity), grey(2))).frame(0.2);
+  EXPECT_TRUE(matches(stage.paint(grey(2)).frame(0.3), clean, 1e-3F));
+}
+
 TEST(Bloom, GlowsOverNothingWithItsColourAndAFadingAlpha) {
   Stage stage({{"bloom.enabled", "true"}}, Format::RGBA8Unorm);
   const Image image = stage.paint(patch(4, {20, 5, 0, 1}, vec4(0))).still();

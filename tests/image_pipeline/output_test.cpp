@@ -1,4 +1,7 @@
 // Tone maps, grading, encodings, dither and FXAA.
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
 #include <array>
 #include <cmath>
 #include <weft/scene/shapes.hpp>
@@ -138,6 +141,63 @@ TEST(Output, ToneMapsStraightColour) {
     return still(scene, view).at(16, 16);
   };
   EXPECT_TRUE(near(centre(0.5F), vec4(vec3(centre(1)), 0.5F), 1.01F * step8));
+}
+
+/// A sphere over nothing has a clear corner, a solid middle, and a soft edge of its own colour.
+void expectCutOut(const Image& image, bool smooth) {
+  EXPECT_EQ(image.at(0, 0).a, 0);
+  EXPECT_EQ(image.at(16, 16).a, 1);
+  int partial = 0;
+  for (std::uint32_t index = 0; index < image.size().area(); ++index) {
+    const vec4 pixel = image.at(index % 32, index / 32);
+    if (pixel.a == 0) continue;
+    partial += pixel.a < 1 ? 1 : 0;
+    ASSERT_TRUE(near(vec3(pixel), vec3(image.at(16, 16)), 2.01F * step8)) << pixel.a;
+  }
+  EXPECT_EQ(partial > 20, smooth);
+}
+
+TEST(Output, AlphaSurvivesEveryCombination) {
+  Scene scene;
+  addShape(scene, shapes::sphere(0.6F, 32), unlit({0.9, 0.4, 0.1, 1}));
+  for (const std::string_view aa : {"none", "fxaa", "taa"}) {
+    for (const char* bloom : {"false", "true"}) {
+      for (const char* mode : {"manual", "auto"}) {
+        SCOPED_TRACE(testing::Message() << aa << ' ' << bloom << ' ' << mode);
+        View view = fullView({{"background", "transparent"},
+                              {"tonemap", "neutral"},
+                              {"dither", "true"},
+                              {"aa", aa},
+                              {"bloom.enabled", bloom},
+                              {"exposure.mode", mode}},
+                             Format::RGBA8Unorm);
+        for (int frame = 0; frame < 7; ++frame) nextFrame(scene, view);
+        expectCutOut(nextFrame(scene, view), aa != "none");
+        expectCutOut(still(scene, view, 8), true);
+      }
+    }
+  }
+}
+
+RC_GTEST_PROP(Output, IsFiniteForAnyPixelsAndSettings, ()) {
+  Stage stage({{"bloom.enabled", "true"}, {"exposure.mode", "auto"}, {"aa", "fxaa"}},
+              Format::RGBA16Float, {4, 4});
+  change(stage.view,
+         {{"tonemap", "neutral"}, {"output.color", *rc::gen::element("scene", "srgb")}});
+  for (const char* key :
+       {"exposure.ev", "bloom.intensity", "bloom.threshold", "bloom.limit", "grade.temperature",
+        "grade.tint", "grade.contrast", "grade.saturation"}) {
+    const SettingInfo& setting = findSetting(key);
+    stage.view.settings.setValue(setting, *rc::gen::element(setting.min, setting.max));
+  }
+  const auto value = rc::gen::element(0.0F, 1e-7F, 0.5F, 1.0F, 65504.0F, -3.0F, INFINITY, NAN);
+  const Image image =
+      stage.paint([&](auto, auto) { return vec4{*value, *value, *value, *value}; }).still();
+  for (std::uint32_t index = 0; index < 16; ++index) {
+    const vec4 pixel = image.at(index % 4, index / 4);
+    RC_ASSERT(std::isfinite(pixel.r + pixel.g + pixel.b));
+    RC_ASSERT(pixel.a >= 0 && pixel.a <= 1);
+  }
 }
 
 TEST(Output, StoresWhatItsSettingsSay) {

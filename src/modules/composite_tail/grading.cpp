@@ -1,8 +1,11 @@
 #include "grading.hpp"
 
+#include <array>
 #include <cmath>
 #include <glm/matrix.hpp>
 #include <weft/modules/composite_tail.hpp>
+
+#include "lut.hpp"
 
 namespace weft {
 namespace {
@@ -52,6 +55,21 @@ bool isChanged(const Settings& settings, const Setting<T>& setting) {
   return settings.value(setting.info()) != setting.info().initial;
 }
 
+Defines declareLut(ModuleContext& context, PassBuilder& pass) {
+  const Settings& settings = context.settings;
+  const std::string path = settings.get(lutFileSetting);
+  if (path.empty()) return {};
+  const vec2 stops(settings.get(lutMinSetting), settings.get(lutMaxSetting));
+  if (stops.x >= stops.y) {
+    throw Error(ErrorCode::InvalidConfiguration, "lut.min_ev is not below lut.max_ev",
+                {.remedy = "give the range of stops that the table was made for"});
+  }
+  readLut(context, pass, path);
+  pass.setUniform("shaperStops", stops);
+  constexpr std::array domains{"DISPLAY_LUT", "TONE_MAPPED_LUT", "SCENE_LUT"};
+  return Defines().with(domains.at(static_cast<std::size_t>(settings.get(lutDomainSetting))));
+}
+
 }  // namespace
 
 Defines declareGrading(ModuleContext& context, PassBuilder& pass) {
@@ -60,7 +78,9 @@ Defines declareGrading(ModuleContext& context, PassBuilder& pass) {
                      isChanged(settings, saturationSetting);
   pass.setUniform("grade", Grade{.mixer = mixes ? mat4(mat3(mixerOf(settings))) : mat4(1),
                                  .contrast = static_cast<float>(settings.get(contrastSetting))});
-  return Defines().withIf(mixes, "MIXER").withIf(isChanged(settings, contrastSetting), "CONTRAST");
+  return declareLut(context, pass)
+      .withIf(mixes, "MIXER")
+      .withIf(isChanged(settings, contrastSetting), "CONTRAST");
 }
 
 }  // namespace weft
