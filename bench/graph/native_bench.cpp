@@ -1,5 +1,5 @@
 // The yardstick for declareAndReusePlan: the same passes, encoded by wgpu-native with nothing of
-// Weft's in between. Every object is made beforehand, and nothing is submitted.
+// Weft's in between. Every object is made beforehand, and submitting is not timed.
 #include <benchmark/benchmark.h>
 #include <webgpu/wgpu.h>
 
@@ -37,13 +37,14 @@ class NativeChain {
                               .userdata1 = static_cast<void*>(&device_)});
     if (device_ == nullptr) return;
     own(device_, wgpuDeviceRelease);
+    queue_ = own(wgpuDeviceGetQueue(device_), wgpuQueueRelease);
     createPipeline();
     createGroups();
   }
 
   explicit operator bool() const { return device_ != nullptr; }
 
-  void encode(std::size_t dispatches, std::size_t perPass) const {
+  [[nodiscard]] WGPUCommandBuffer encode(std::size_t dispatches, std::size_t perPass) const {
     WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(device_, nullptr);
     for (std::size_t first = 0; first < dispatches; first += perPass) {
       WGPUComputePassEncoder pass = wgpuCommandEncoderBeginComputePass(encoder, nullptr);
@@ -55,8 +56,16 @@ class NativeChain {
       wgpuComputePassEncoderEnd(pass);
       wgpuComputePassEncoderRelease(pass);
     }
-    wgpuCommandBufferRelease(wgpuCommandEncoderFinish(encoder, nullptr));
+    WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder, nullptr);
     wgpuCommandEncoderRelease(encoder);
+    return commands;
+  }
+
+  /// Running the commands lets the driver reuse their memory, as it does in a steady frame.
+  void run(WGPUCommandBuffer commands) const {
+    wgpuQueueSubmit(queue_, 1, &commands);
+    wgpuCommandBufferRelease(commands);
+    wgpuDevicePoll(device_, 1, nullptr);
   }
 
  private:
@@ -107,6 +116,7 @@ class NativeChain {
 
   std::vector<std::shared_ptr<void>> owned_;
   WGPUDevice device_ = nullptr;
+  WGPUQueue queue_ = nullptr;
   WGPUComputePipeline pipeline_ = nullptr;
   std::array<WGPUBindGroup, 3> groups_{};
 };
@@ -117,12 +127,18 @@ void encodeNatively(benchmark::State& state) {
     state.SkipWithError("there is no adapter");
     return;
   }
-  for ([[maybe_unused]] auto iteration : state) chain.encode(state.range(0), state.range(1));
+  for ([[maybe_unused]] auto iteration : state) {
+    WGPUCommandBuffer commands = chain.encode(state.range(0), state.range(1));
+    state.PauseTiming();
+    chain.run(commands);
+    state.ResumeTiming();
+  }
 }
 BENCHMARK(encodeNatively)
     ->ArgNames({"dispatches", "perPass"})
     ->Args({100, 1})
     ->Args({100, 100})
+    ->Iterations(200)
     ->Unit(benchmark::kMicrosecond);
 
 }  // namespace

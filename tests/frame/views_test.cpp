@@ -279,6 +279,19 @@ TEST(Views, AMistakeIsExplainedAndTheNextFrameGoesOnFromTheLastGoodOne) {
   EXPECT_TRUE(counts(nextFrame(scene, view), ++frames));
 }
 
+TEST(Views, ACycleIsExplainedAndForgotten) {
+  const Scene scene;
+  View view = countingView();
+  nextFrame(scene, view);
+  const ModuleDesc greedy{
+      .type = "Greedy", .reads = {{presentedColor, Read::Version::Final}}, .writes = {sceneColor}};
+  pipelineOf(view).insertAfter("Counter", moduleOf(greedy, [](ModuleContext&) {}));
+  EXPECT_TRUE(fails(Cycle, [&] { nextFrame(scene, view); },
+                    {"'Greedy'", "'CompositeTail'", "'presentedColor'", "history"}));
+  pipelineOf(view).remove("Greedy");
+  EXPECT_TRUE(counts(nextFrame(scene, view), 2));
+}
+
 TEST(Views, AnExceptionInAPassReleasesWhatTheFrameHeld) {
   const Scene scene;
   View view = countingView();
