@@ -136,7 +136,7 @@ void DrawableStore::rebuildNode(const Scene& scene, NodeId id, NodeState& state)
     for (const Primitive& primitive : scene.mesh(state.mesh).primitives) {
       const MaterialState& material = materials_.state(MaterialStore::slotOf(primitive.material));
       const std::uint32_t geometry =
-          geometry_.acquire(primitive.geometry, material.tangentUvSet, deforms);
+          geometry_.acquire(primitive.geometry, material.variant->tangentUvSet, deforms);
       if (deforms) deformer_.add(geometry, deformation);
       const Drawable drawable{id, static_cast<std::uint32_t>(state.geometries.size()), 0,
                               primitive.material};
@@ -225,7 +225,12 @@ void DrawableStore::placeRecord(std::uint32_t record, const Piece& piece, std::u
         const std::uint32_t bin = bins_.acquire({variant, piece.page, colored}, [&] {
           return Bin{material.variant, piece.page, colored};
         });
-        return Batch{piece, bin, material.alphaMode, material.doubleSided, mirrored};
+        return Batch{piece,
+                     bin,
+                     material.alphaMode,
+                     material.doubleSided,
+                     mirrored,
+                     material.variant->transmits};
       });
   if (!batches_[box.batch].isOpaque()) transparent_.insert(record);
   batchBoxes_.edit(box.batch) = BatchBox(piece.bounds);

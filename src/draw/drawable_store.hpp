@@ -59,9 +59,10 @@ struct Batch {
   AlphaMode alphaMode = AlphaMode::Opaque;
   bool doubleSided = false;
   bool mirrored = false;
+  bool transmits = false;
 
   [[nodiscard]] bool isOpaque() const {
-    return alphaMode != AlphaMode::Blend && piece.topology == Topology::Triangles;
+    return alphaMode != AlphaMode::Blend && !transmits && piece.topology == Topology::Triangles;
   }
   [[nodiscard]] Commands::IndexedDraw draw(std::uint32_t first, std::uint32_t count) const {
     return {piece.indexCount, count, piece.words.first,

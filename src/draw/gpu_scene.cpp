@@ -171,6 +171,10 @@ float GpuScene::peakRadiance() const {
   return std::max(tables_->materials.peakEmission(), gain * tables_->lights.peakIntensity());
 }
 
+bool GpuScene::hasSubsurface() const {
+  return tables_->materials.anyScatters();
+}
+
 std::span<const Texture> GpuScene::liveTextures() const {
   return tables_->materials.liveTextures();
 }

@@ -20,7 +20,7 @@ Format sampledFormat(Format stored, bool srgb) {
 
 /// "prefix0" and on, one for each map that a material can have.
 std::vector<std::string> slotNames(std::string_view prefix) {
-  std::vector<std::string> names(std::size(materialMaps));
+  std::vector<std::string> names(materialMapCount);
   for (std::size_t slot = 0; slot < names.size(); ++slot)
     names[slot] = fmt::format("{}{}", prefix, slot);
   return names;
@@ -30,8 +30,7 @@ std::vector<std::string> slotNames(std::string_view prefix) {
 
 MaterialState MaterialState::of(const Material& material) {
   return {std::make_shared<MaterialVariant>(MaterialVariant::of(material)), material.alphaMode,
-          material.doubleSided,
-          material.normalMap ? std::optional(material.normalMap.uvSet) : std::nullopt,
+          material.doubleSided, material.subsurface.factor > 0,
           std::max({material.emissive.r, material.emissive.g, material.emissive.b,
                     material.unlit ? 1.0F : 0.0F})};
 }
@@ -65,15 +64,17 @@ bool MaterialStore::updateMaterial(const Scene& scene, MaterialId id) {
   MaterialState& state = states_[slot];
   const bool rebatch = state.variant && (state.variant->key != next.variant->key ||
                                          state.doubleSided != next.doubleSided);
-  peakIsStale_ = peakIsStale_ || state.peakEmission != next.peakEmission;
+  summaryIsStale_ =
+      summaryIsStale_ || state.peakEmission != next.peakEmission || state.scatters != next.scatters;
   state = std::move(next);
   return rebatch;
 }
 
 void MaterialStore::flush() {
   records_.flush();
-  if (!std::exchange(peakIsStale_, false)) return;
+  if (!std::exchange(summaryIsStale_, false)) return;
   peakEmission_ = 0;
+  anyScatters_ = std::ranges::any_of(states_, &MaterialState::scatters);
   for (const MaterialState& state : states_)
     peakEmission_ = std::max(peakEmission_, state.peakEmission);
 }

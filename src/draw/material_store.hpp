@@ -16,7 +16,7 @@ struct MaterialState {
   std::shared_ptr<const MaterialVariant> variant;
   AlphaMode alphaMode = AlphaMode::Opaque;
   bool doubleSided = false;
-  std::optional<std::uint32_t> tangentUvSet;
+  bool scatters = false;
   float peakEmission = 0;
 
   static MaterialState of(const Material& material);
@@ -39,6 +39,7 @@ class MaterialStore {
   [[nodiscard]] const MaterialState& state(std::uint32_t slot) const { return states_[slot]; }
   [[nodiscard]] const Buffer& buffer() const { return records_.buffer(); }
   [[nodiscard]] std::span<const Texture> liveTextures() const { return liveTextures_; }
+  [[nodiscard]] bool anyScatters() const { return anyScatters_; }
   [[nodiscard]] float peakEmission() const { return peakEmission_; }
 
   void bind(Commands& commands, const MaterialVariant& variant) const;
@@ -54,7 +55,8 @@ class MaterialStore {
   std::set<std::uint32_t> maskImages_;
   bool maskChanged_ = false;
   float peakEmission_ = 0;
-  bool peakIsStale_ = false;
+  bool anyScatters_ = false;
+  bool summaryIsStale_ = false;
 };
 
 }  // namespace weft::draw

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <glm/common.hpp>
+#include <glm/exponential.hpp>
 #include <weft/core/error.hpp>
 #include <weft/core/name.hpp>
 #include <weft/gpu/reflection.hpp>
@@ -23,14 +25,49 @@ bool isTransformed(const TextureMap& map) {
   return map.offset != vec2(0) || map.rotation != 0 || map.scale != vec2(1);
 }
 
+/// The map's rotation and scale, by columns.
+vec4 matrixOf(const TextureMap& map, vec2 scale) {
+  const float cosine = std::cos(map.rotation);
+  const float sine = std::sin(map.rotation);
+  return {vec2(cosine, -sine) * scale.x, vec2(sine, cosine) * scale.y};
+}
+
 /// The body of the WGSL function that samples a map.
-std::string samplingCode(const TextureMap& map, std::size_t index, MaterialVariant& variant) {
+std::string samplingCode(const MapUse& use, std::size_t index, MaterialVariant& variant) {
+  const TextureMap& map = use.map;
   if (!map) return "return vec4f(1.0);";
+  variant.defines = variant.defines.with(map.uvSet == 0 ? "UV0" : "UV1");
   std::string uv = fmt::format("f.uv{}", map.uvSet);
   if (isTransformed(map)) uv = fmt::format("transformUv({}, mapTransform(f, {}u))", uv, index);
   return fmt::format("return sampleMap(materialTexture{}, materialSampler{}, {});",
-                     slotOf(variant.textures, {map.image.index, materialMaps[index].srgb}),
+                     slotOf(variant.textures, {map.image.index, use.srgb}),
                      slotOf(variant.samplers, map.sampler), uv);
+}
+
+void addMaps(const Material& material, MaterialVariant& variant) {
+  std::string code;
+  std::size_t index = 0;
+  for (const MapUse& use : mapsOf(material)) {
+    code += fmt::format("fn {}(f: Fragment) -> vec4f {{ {} }} ", use.name,
+                        samplingCode(use, index++, variant));
+  }
+  for (std::size_t slot = 0; slot < variant.textures.size(); ++slot) {
+    code += fmt::format("@group(3) var materialTexture{}: texture_2d<f32>; ", slot);
+    const auto [image, srgb] = variant.textures[slot];
+    variant.key = hashMix(variant.key, 2 * std::uint64_t{image} + (srgb ? 2 : 1));
+  }
+  for (std::size_t slot = 0; slot < variant.samplers.size(); ++slot) {
+    code += fmt::format("@group(3) var materialSampler{}: sampler; ", slot);
+    variant.key = hashMix(variant.key, std::bit_cast<std::uint64_t>(variant.samplers[slot]));
+  }
+  variant.defines = variant.defines.with("MATERIAL_MAPS", std::move(code));
+}
+
+std::optional<std::uint32_t> tangentUvSetOf(const Material& material) {
+  if (material.normalMap) return material.normalMap.uvSet;
+  if (material.clearcoat.normalMap) return material.clearcoat.normalMap.uvSet;
+  return material.anisotropy.strength > 0 ? std::optional(material.anisotropy.map.uvSet)
+                                          : std::nullopt;
 }
 
 void addCode(const MaterialCode& code, MaterialVariant& variant) {
@@ -51,57 +88,67 @@ void addCode(const MaterialCode& code, MaterialVariant& variant) {
 
 MaterialRecord MaterialRecord::of(const Material& material) {
   const float ratio = (material.ior - 1) / (material.ior + 1);
-  MaterialRecord record{.baseColor = material.baseColor,
-                        .emissive = material.emissive,
-                        .alphaCutoff = material.alphaCutoff,
-                        .dielectricReflectance = ratio * ratio * material.specularColor,
-                        .specular = material.specular,
-                        .metallic = material.metallic,
-                        .roughness = material.roughness,
-                        .normalScale = material.normalScale,
-                        .occlusionStrength = material.occlusionStrength,
-                        .parameters = material.parameters};
-  for (std::size_t index = 0; index < record.maps.size(); ++index) {
-    const TextureMap& map = material.*materialMaps[index].member;
-    const float cosine = std::cos(map.rotation);
-    const float sine = std::sin(map.rotation);
-    record.maps[index] = {
-        {vec2(cosine, -sine) * map.scale.x, vec2(sine, cosine) * map.scale.y}, map.offset, {}};
-  }
+  const Transmission& glass = material.transmission;
+  const vec3 opticalDepth = -glm::log(glm::clamp(glass.attenuationColor, 1e-30F, 1.0F));
+  MaterialRecord record{
+      .baseColor = material.baseColor,
+      .emissive = material.emissive,
+      .alphaCutoff = material.alphaCutoff,
+      .dielectricReflectance = ratio * ratio * material.specularColor,
+      .specular = material.specular,
+      .metallic = material.metallic,
+      .roughness = material.roughness,
+      .normalScale = material.normalScale,
+      .occlusionStrength = material.occlusionStrength,
+      .normalTurn = matrixOf(material.normalMap, glm::sign(material.normalMap.scale)),
+      .clearcoatNormalTurn =
+          matrixOf(material.clearcoat.normalMap, glm::sign(material.clearcoat.normalMap.scale)),
+      .clearcoat = material.clearcoat.factor,
+      .clearcoatRoughness = material.clearcoat.roughness,
+      .clearcoatNormalScale = material.clearcoat.normalScale,
+      .transmission = glass.factor,
+      .sheenColor = material.sheen.color,
+      .sheenRoughness = material.sheen.roughness,
+      .absorption =
+          glass.attenuationDistance > 0 ? opticalDepth / glass.attenuationDistance : vec3(0),
+      .thickness = std::max(glass.thickness, 0.0F),
+      .ior = material.ior,
+      .dispersion = glass.dispersion,
+      .iridescence = material.iridescence.factor,
+      .filmIor = material.iridescence.ior,
+      .filmThickness = material.iridescence.thickness,
+      .anisotropyDirection = {std::cos(material.anisotropy.rotation),
+                              std::sin(material.anisotropy.rotation)},
+      .subsurface = {material.subsurface.radius, material.subsurface.factor},
+      .anisotropy = material.anisotropy.strength,
+      .parameters = material.parameters};
+  std::ranges::transform(mapsOf(material), record.maps.begin(), [](const MapUse& use) {
+    return MapTransform{matrixOf(use.map, use.map.scale), use.map.offset, {}};
+  });
   return record;
 }
 
 MaterialVariant MaterialVariant::of(const Material& material) {
   MaterialVariant variant;
-  Defines defines = Defines()
-                        .withIf(material.unlit, "UNLIT")
-                        .withIf(material.alphaMode == AlphaMode::Mask, "ALPHA_MASK")
-                        .withIf(material.alphaMode == AlphaMode::Blend, "ALPHA_BLEND")
-                        .withIf(static_cast<bool>(material.normalMap), "NORMAL_MAP");
-  std::string code;
-  std::array<bool, 2> usesUvSet{};
-  for (std::size_t index = 0; index < std::size(materialMaps); ++index) {
-    const TextureMap& map = material.*materialMaps[index].member;
-    code += fmt::format("fn {}(f: Fragment) -> vec4f {{ {} }} ", materialMaps[index].name,
-                        samplingCode(map, index, variant));
-    if (map) usesUvSet.at(map.uvSet) = true;
-    if (&map == &material.normalMap && map && isTransformed(map)) {
-      defines = defines.with("NORMAL_MAP_TRANSFORM", static_cast<std::uint32_t>(index));
-    }
-  }
-  for (std::size_t slot = 0; slot < variant.textures.size(); ++slot) {
-    code += fmt::format("@group(3) var materialTexture{}: texture_2d<f32>; ", slot);
-    variant.key = hashMix(variant.key, 2 * std::uint64_t{variant.textures[slot].first} +
-                                           (variant.textures[slot].second ? 2 : 1));
-  }
-  for (std::size_t slot = 0; slot < variant.samplers.size(); ++slot) {
-    code += fmt::format("@group(3) var materialSampler{}: sampler; ", slot);
-    variant.key = hashMix(variant.key, std::bit_cast<std::uint64_t>(variant.samplers[slot]));
-  }
-  variant.defines = defines.with("MATERIAL_MAPS", std::move(code))
-                        .with("MAP_COUNT", static_cast<std::uint32_t>(std::size(materialMaps)))
-                        .withIf(usesUvSet[0], "UV0")
-                        .withIf(usesUvSet[1], "UV1");
+  variant.transmits = material.transmission.factor > 0 && !material.unlit;
+  variant.tangentUvSet = tangentUvSetOf(material);
+  variant.defines =
+      Defines()
+          .withIf(material.unlit, "UNLIT")
+          .withIf(material.alphaMode == AlphaMode::Mask, "ALPHA_MASK")
+          .withIf(material.alphaMode == AlphaMode::Blend, "ALPHA_BLEND")
+          .withIf(variant.tangentUvSet.has_value(), "TANGENTS")
+          .withIf(static_cast<bool>(material.normalMap), "NORMAL_MAP")
+          .withIf(static_cast<bool>(material.glossinessMap), "GLOSSINESS_MAP")
+          .withIf(material.clearcoat.factor > 0, "CLEARCOAT")
+          .withIf(static_cast<bool>(material.clearcoat.normalMap), "CLEARCOAT_NORMAL_MAP")
+          .withIf(material.sheen.color != vec3(0), "SHEEN")
+          .withIf(variant.transmits, "TRANSMISSION")
+          .withIf(variant.transmits && material.transmission.dispersion > 0, "DISPERSION")
+          .withIf(material.iridescence.factor > 0, "IRIDESCENCE")
+          .withIf(material.anisotropy.strength > 0, "ANISOTROPY")
+          .withIf(static_cast<bool>(material.anisotropy.map), "ANISOTROPY_MAP");
+  addMaps(material, variant);
   if (material.code) addCode(*material.code, variant);
   variant.key = hashMix(variant.key, variant.defines.hash());
   return variant;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <iterator>
 #include <optional>
 #include <vector>
 #include <weft/gpu/shader.hpp>
@@ -9,7 +8,7 @@
 
 namespace weft::draw {
 
-/// A material's numbers, as in weft/material.wgsl.
+/// A material's numbers, as in weft/material_table.wgsl.
 struct MaterialRecord {
   struct MapTransform {
     vec4 matrix;  ///< 2x2, by columns.
@@ -26,8 +25,27 @@ struct MaterialRecord {
   float roughness;
   float normalScale;
   float occlusionStrength;
+  vec4 normalTurn;
+  vec4 clearcoatNormalTurn;
+  float clearcoat;
+  float clearcoatRoughness;
+  float clearcoatNormalScale;
+  float transmission;
+  vec3 sheenColor;
+  float sheenRoughness;
+  vec3 absorption;
+  float thickness;
+  float ior;
+  float dispersion;
+  float iridescence;
+  float filmIor;
+  vec2 filmThickness;
+  vec2 anisotropyDirection;
+  vec4 subsurface;
+  float anisotropy;
+  vec3 unused;
   MaterialParameters parameters;
-  std::array<MapTransform, std::size(materialMaps)> maps;
+  std::array<MapTransform, materialMapCount> maps;
 
   static MaterialRecord of(const Material& material);
 };
@@ -43,6 +61,8 @@ struct MaterialVariant {
   std::vector<Sampler> samplers;   ///< For `materialSampler0` and on.
   Shader code;                     ///< The material's own, if it has any.
   bool displaces = false;
+  bool transmits = false;
+  std::optional<std::uint32_t> tangentUvSet;  ///< If it needs tangents.
   std::uint64_t key = 0;
 
   /// A map that the material lacks costs its shader nothing.

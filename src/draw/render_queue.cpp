@@ -144,13 +144,16 @@ void RenderQueue::findAdded(const draw::SceneTables& tables, const Camera& camer
 
 void RenderQueue::sortTransparent(const draw::SceneTables& tables) const {
   std::ranges::sort(sorted_.candidates, {}, [&](const Candidate& candidate) {
-    const bool blends = tables.drawables.batch(candidate.batch).alphaMode == AlphaMode::Blend;
+    const draw::Batch& batch = tables.drawables.batch(candidate.batch);
+    const bool blends = batch.alphaMode == AlphaMode::Blend || batch.transmits;
     return std::tuple(blends, blends ? -candidate.depth : static_cast<float>(candidate.batch),
                       candidate.record);
   });
   sorted_.records.clear();
   sorted_.transparent.clear();
+  sorted_.hasGlass = false;
   for (const Candidate& candidate : sorted_.candidates) {
+    sorted_.hasGlass = sorted_.hasGlass || tables.drawables.batch(candidate.batch).transmits;
     if (sorted_.transparent.empty() || sorted_.transparent.back().batch != candidate.batch) {
       sorted_.transparent.push_back(
           {candidate.batch, static_cast<std::uint32_t>(sorted_.records.size()), 0});

@@ -29,6 +29,7 @@ class BatchDrawer {
 
   void draw(const RenderQueue::Draw& draw) {
     const Batch& batch = tables_.drawables.batch(draw.batch);
+    if (phase_ == Phase::GlassCoverage && !batch.transmits) return;
     const AlphaMode alphaMode = override_ ? override_->alphaMode : batch.alphaMode;
     const bool doubleSided =
         options_.doubleSided || (override_ ? override_->doubleSided : batch.doubleSided);
@@ -61,6 +62,10 @@ class BatchDrawer {
  private:
   static constexpr std::uint32_t none = ~0U;
 
+  [[nodiscard]] bool shades() const {
+    return phase_ == Phase::Opaque || phase_ == Phase::Transparent;
+  }
+
   void prepare(const Batch& batch, AlphaMode alphaMode, Cull cull) {
     if (std::exchange(page_, batch.piece.page) != page_) {
       const Page& page = tables_.drawables.geometry().page(page_);
@@ -68,7 +73,7 @@ class BatchDrawer {
       commands_.setVertexBuffer(0, page.vertices.buffer());
       commands_.setIndexBuffer(page.words.buffer());
     }
-    const bool needsMaterial = phase_ != Phase::Coverage || alphaMode == AlphaMode::Mask;
+    const bool needsMaterial = shades() || alphaMode == AlphaMode::Mask;
     const std::tuple key(needsMaterial ? batch.bin : none, cull, batch.mirrored,
                          batch.piece.topology);
     if (std::exchange(key_, key) == key) return;
@@ -85,7 +90,7 @@ class BatchDrawer {
 
   [[nodiscard]] RenderState stateFor(const Batch& batch, bool blends, Cull cull) const {
     constexpr std::array modes{DrawMode::Triangles, DrawMode::Lines, DrawMode::Points};
-    blends = blends && phase_ != Phase::Coverage;
+    blends = blends && shades();
     return {.mode = modes.at(static_cast<std::size_t>(batch.piece.topology)),
             .cull = cull,
             .frontIsClockwise = batch.mirrored,
@@ -134,9 +139,16 @@ void SceneRenderer::renderTransparent(const RenderQueue& queue, const DrawOption
 }
 
 void SceneRenderer::renderDepth(const RenderQueue& queue, const DrawOptions& options) {
+  render(queue, Phase::Coverage, depthShader(), options);
+}
+
+void SceneRenderer::renderGlassDepth(const RenderQueue& queue, const DrawOptions& options) {
+  render(queue, Phase::GlassCoverage, depthShader(), options);
+}
+
+Shader SceneRenderer::depthShader() const {
   static const Shader depth(shaders::draw, "weft/internal/draw_depth.wgsl");
-  render(queue, Phase::Coverage, depth.defineIf(commands_.colorTargets() > 0, "LINEAR_DEPTH"),
-         options);
+  return depth.defineIf(commands_.colorTargets() > 0, "LINEAR_DEPTH");
 }
 
 void SceneRenderer::renderLit(const RenderQueue& queue, Phase phase, const DrawOptions& options) {
@@ -153,7 +165,9 @@ void SceneRenderer::render(const RenderQueue& queue, Phase phase, const Shader& 
                            const DrawOptions& options) {
   const Camera camera = options.camera.value_or(queue.camera().value_or(context_.camera));
   queue.refresh(context_.gpuScene, camera);
-  const auto draws = phase == Phase::Transparent ? queue.transparent() : queue.opaque();
+  const auto draws = phase == Phase::Transparent || phase == Phase::GlassCoverage
+                         ? queue.transparent()
+                         : queue.opaque();
   if (draws.empty()) return;
 
   const Commands::Scope scope(commands_);
@@ -162,8 +176,9 @@ void SceneRenderer::render(const RenderQueue& queue, Phase phase, const Shader& 
     ViewUniforms view = context_.uniforms;
     view.setCamera(camera, context_.camera.position(), size);
     commands_.setUniform("view", view);
-    // They divide up the view's own frustum.
+    // These hold for the view's own frustum alone.
     commands_.unbind("lightMasks");
+    if (camera != context_.camera) commands_.unbind("refractionSource");
   }
   commands_.setVertexData(1, std::as_bytes(std::span(queue.sorted_.records)));
   BatchDrawer drawer(context_.gpuScene.tables(), commands_, shader, phase, options);

@@ -13,7 +13,7 @@ struct EnvironmentUniforms {
   float roughestMip;
 };
 
-constexpr std::array worldInputs{shadowMaps, fog};
+constexpr std::array worldInputs{shadowMaps, refractionSource, fog};
 constexpr std::array screenInputs{shadowMask, ambientOcclusion, screenReflections,
                                   screenIndirectLight};
 

@@ -8,10 +8,15 @@ std::shared_ptr<RenderPipeline> createForwardPlusPipeline() {
   pipeline->append(skyUpdate());
   pipeline->append(clusterLights());
   pipeline->append(depthPrepass());
+  pipeline->append(transmissionDepthForSsr());
   pipeline->append(hiZ());
+  pipeline->append(sssProfile());
   pipeline->append(lightPass());
+  pipeline->append(subsurfaceDiffusion());
   pipeline->append(skyPass());
+  pipeline->append(sceneColorGrab());
   pipeline->append(transparentPass());
+  pipeline->append(debugLines());
   pipeline->append(accumulate());
   pipeline->append(compositeTail());
   return pipeline;

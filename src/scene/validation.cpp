@@ -41,11 +41,32 @@ void validate(const Material& material, const Scene& scene) {
     require(holds, "material", material.name, rule);
   };
   check(allFinite(material.baseColor) && allFinite(material.emissive) &&
-            allFinite(material.specularColor),
+            allFinite(material.specularColor) && allFinite(material.sheen.color) &&
+            allFinite(material.transmission.attenuationColor) &&
+            allFinite(material.subsurface.radius),
         "its colours must be finite");
-  for (const float factor :
-       {material.metallic, material.roughness, material.normalScale, material.occlusionStrength,
-        material.ior, material.specular, material.alphaCutoff}) {
+  for (const float factor : {material.metallic,
+                             material.roughness,
+                             material.normalScale,
+                             material.occlusionStrength,
+                             material.ior,
+                             material.specular,
+                             material.alphaCutoff,
+                             material.clearcoat.factor,
+                             material.clearcoat.roughness,
+                             material.clearcoat.normalScale,
+                             material.sheen.roughness,
+                             material.transmission.factor,
+                             material.transmission.thickness,
+                             material.transmission.attenuationDistance,
+                             material.transmission.dispersion,
+                             material.iridescence.factor,
+                             material.iridescence.ior,
+                             material.iridescence.thickness.x,
+                             material.iridescence.thickness.y,
+                             material.anisotropy.strength,
+                             material.anisotropy.rotation,
+                             material.subsurface.factor}) {
     check(std::isfinite(factor), "its factors must be finite");
   }
   check(
@@ -53,8 +74,8 @@ void validate(const Material& material, const Scene& scene) {
       "its parameters must be finite");
   const float reach = material.maxDisplacement.value_or(1);
   check(reach > 0 && std::isfinite(reach), "its maxDisplacement must be finite and positive");
-  for (const MapInfo& info : materialMaps) {
-    const TextureMap& map = material.*info.member;
+  for (const MapUse& use : mapsOf(material)) {
+    const TextureMap& map = use.map;
     check(map.uvSet <= 1, "a map's uvSet must be 0 or 1");
     check(allFinite(vec4(map.offset, map.scale)) && std::isfinite(map.rotation),
           "a map's offset, rotation and scale must be finite");

@@ -69,6 +69,9 @@ class GpuScene {
   /// About the most radiance that the scene's lights and emitters give a surface.
   [[nodiscard]] float peakRadiance() const;
 
+  /// Whether any material has subsurface scattering.
+  [[nodiscard]] bool hasSubsurface() const;
+
   /// The textures that materials show and something else draws.
   [[nodiscard]] std::span<const Texture> liveTextures() const;
 

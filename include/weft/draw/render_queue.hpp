@@ -38,8 +38,10 @@ class RenderQueue {
   [[nodiscard]] std::span<const std::uint32_t> records() const;
   /// Opaque and masked triangles.
   [[nodiscard]] std::span<const Draw> opaque() const;
-  /// Points and lines, and then blended surfaces.
+  /// Points and lines, and then glass and blended surfaces.
   [[nodiscard]] std::span<const Draw> transparent() const { return sorted_.transparent; }
+  /// Whether any of those has transmission.
+  [[nodiscard]] bool hasGlass() const { return sorted_.hasGlass; }
   /// The camera that it was culled for, if it was.
   [[nodiscard]] const std::optional<Camera>& camera() const { return camera_; }
 
@@ -60,6 +62,7 @@ class RenderQueue {
     std::vector<std::uint32_t> records;  ///< The transparent ones first.
     std::vector<Draw> opaque;
     std::vector<Draw> transparent;
+    bool hasGlass = false;
     std::uint64_t structure = 0;
     const GpuScene* opaqueDueFrom = nullptr;
     // Scratch space, kept so that a steady frame allocates nothing.

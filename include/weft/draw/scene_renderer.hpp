@@ -46,8 +46,12 @@ class SceneRenderer {
   /// Opaque and masked surfaces. A colour attachment, if there is one, gets linear depth.
   void renderDepth(const RenderQueue& queue, const DrawOptions& options = {});
 
+  /// The same for surfaces with transmission.
+  void renderGlassDepth(const RenderQueue& queue, const DrawOptions& options = {});
+
   enum class Phase : std::uint8_t {
-    Coverage,  ///< Opaque draws, with only as much of each material as `isCovered` needs.
+    Coverage,       ///< Opaque draws, with only as much of each material as `isCovered` needs.
+    GlassCoverage,  ///< The same for surfaces with transmission.
     Opaque,
     Transparent,
   };
@@ -59,6 +63,7 @@ class SceneRenderer {
   void renderIndirect(const Buffer& records, const Buffer& draws, const Shader& shader);
 
  private:
+  [[nodiscard]] Shader depthShader() const;
   void renderLit(const RenderQueue& queue, Phase phase, const DrawOptions& options);
 
   const DrawContext& context_;

@@ -71,11 +71,17 @@ inline constexpr Key<TextureHandle> sceneRoughness{"sceneRoughness"};
 inline constexpr Key<TextureHandle> sceneAlbedo{"sceneAlbedo"};
 /// In the units of `sceneColor`.
 inline constexpr Key<TextureHandle> sceneEmissive{"sceneEmissive"};
+/// Which draw record each pixel shows, for `visibleAt` in weft/visibility.wgsl.
+inline constexpr Key<TextureHandle> visibility{"visibility"};
 /// Node::id, as `texture_2d<u32>`.
 inline constexpr Key<TextureHandle> sceneId{"sceneId"};
 /// Current minus previous NDC, unjittered, for the sky too. The UV offset is that times
 /// (0.5, -0.5).
 inline constexpr Key<TextureHandle> motionVector{"motionVector"};
+/// The diffuse part of `sceneColor` as LightPass made it.
+inline constexpr Key<TextureHandle> sceneDiffuse{"sceneDiffuse"};
+/// Subsurface::radius in RGB, and Subsurface::factor in alpha.
+inline constexpr Key<TextureHandle> subsurfaceProfile{"subsurfaceProfile"};
 
 /// The depth that reflections trace: the scene's, with glass added.
 inline constexpr Key<TextureHandle> tracedDepth{"tracedDepth"};
@@ -90,6 +96,8 @@ inline constexpr Key<EnvironmentLight> environmentLight{"environmentLight"};
 inline constexpr Key<EnvironmentSun> environmentSun{"environmentSun"};
 /// For weft/shadows.wgsl.
 inline constexpr Key<LightingInput> shadowMaps{"shadowMaps"};
+/// For weft/refraction.wgsl.
+inline constexpr Key<LightingInput> refractionSource{"refractionSource"};
 /// For weft/fog.wgsl.
 inline constexpr Key<LightingInput> fog{"fog"};
 

@@ -5,24 +5,9 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <weft/core/math.hpp>
-#include <weft/core/sampler.hpp>
-#include <weft/scene/ids.hpp>
+#include <weft/scene/material_layers.hpp>
 
 namespace weft {
-
-/// A material's use of an image. Without an image, the map reads as 1.
-struct TextureMap {
-  ImageId image{};
-  Sampler sampler{};
-  std::uint32_t uvSet = 0;
-  // As in KHR_texture_transform: UVs are scaled, then rotated, then offset.
-  vec2 offset{0};
-  float rotation = 0;
-  vec2 scale{1};
-
-  explicit operator bool() const { return static_cast<bool>(image); }
-};
 
 enum class AlphaMode : std::uint8_t { Opaque, Mask, Blend };
 
@@ -59,6 +44,14 @@ struct Material {
   TextureMap emissiveMap{};       ///< sRGB.
   TextureMap specularMap{};       ///< In alpha.
   TextureMap specularColorMap{};  ///< sRGB.
+  TextureMap glossinessMap{};     ///< In alpha. It multiplies 1 - roughness.
+
+  Clearcoat clearcoat{};
+  Sheen sheen{};
+  Transmission transmission{};
+  Iridescence iridescence{};
+  Anisotropy anisotropy{};
+  Subsurface subsurface{};
 
   std::shared_ptr<const MaterialCode> code{};
   MaterialParameters parameters{};  ///< For that code.
@@ -68,20 +61,14 @@ struct Material {
 };
 
 /// One of a material's maps, for code that treats them all alike.
-struct MapInfo {
-  const char* name;  ///< The member's, which is also the WGSL function that samples it.
-  TextureMap Material::* member;
+struct MapUse {
+  const char* name;  ///< Of the WGSL function that samples it.
+  const TextureMap& map;
   bool srgb;
 };
 
-inline constexpr MapInfo materialMaps[] = {
-    {"baseColorMap", &Material::baseColorMap, true},
-    {"metallicRoughnessMap", &Material::metallicRoughnessMap, false},
-    {"normalMap", &Material::normalMap, false},
-    {"occlusionMap", &Material::occlusionMap, false},
-    {"emissiveMap", &Material::emissiveMap, true},
-    {"specularMap", &Material::specularMap, false},
-    {"specularColorMap", &Material::specularColorMap, true},
-};
+inline constexpr std::size_t materialMapCount = 18;
+
+std::array<MapUse, materialMapCount> mapsOf(const Material& material);
 
 }  // namespace weft

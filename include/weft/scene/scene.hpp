@@ -17,6 +17,7 @@
 #include <weft/scene/light.hpp>
 #include <weft/scene/material.hpp>
 #include <weft/scene/transform.hpp>
+#include <weft/scene/variants.hpp>
 
 namespace weft {
 
@@ -54,6 +55,15 @@ struct Node {
   [[nodiscard]] bool deforms() const { return mesh && (skin || !morphWeights.empty()); }
 };
 
+/// An unlit line between two points in world space.
+struct DebugLine {
+  dvec3 from{0};
+  dvec3 to{0};
+  vec4 color{1};       ///< Linear radiance, with straight alpha.
+  float width = 1;     ///< In output pixels.
+  bool onTop = false;  ///< It shows through surfaces.
+};
+
 /// An image in memory, or a texture that something else draws (see Texture::asImage()).
 using ImageSource = std::variant<std::shared_ptr<const Image>, std::shared_ptr<const DeviceImage>>;
 
@@ -72,6 +82,8 @@ class Scene {
 
   Environment environment;
   std::vector<AnimationClip> animations;  ///< For poseScene().
+  std::vector<SceneVariant> variants;     ///< For applyVariant().
+  std::vector<DebugLine> debugLines;
 
   /// 8-bit images are read as sRGB or as linear, according to the map that uses them.
   ImageId addImage(Image image);

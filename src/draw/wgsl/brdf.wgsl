@@ -1,41 +1,13 @@
-// How a surface reflects: GGX over a Lambertian base, which together conserve energy.
-#include "weft/math.wgsl"
+// How a surface reflects: GGX over a Lambertian or transmitting base, under optional sheen and
+// clearcoat. Each layer passes on what its albedo leaves, so together they conserve energy.
+#include "weft/microfacets.wgsl"
 #include "weft/surface.wgsl"
+#if IRIDESCENCE
+#include "weft/thin_film.wgsl"
+#endif
 
-// Below this, a highlight is too small for 32-bit arithmetic and too bright for 16-bit targets.
-const MIN_ALPHA = 0.002;
-
-// Trowbridge-Reitz. The cross product keeps its precision near the peak, where 1 - cos² does not.
-fn ggxDistribution(normal: vec3f, halfway: vec3f, alpha: f32) -> f32 {
-  let sine = cross(normal, halfway);
-  return square(alpha / (dot(sine, sine) + square(alpha * dot(normal, halfway)) + 1e-12)) / PI;
-}
-
-// Height-correlated Smith masking, over 4 (n·l)(n·v). Heitz 2014.
-fn ggxVisibility(cosView: f32, cosLight: f32, alpha: f32) -> f32 {
-  let toView = cosLight * sqrt(mix(square(cosView), 1.0, square(alpha)));
-  let toLight = cosView * sqrt(mix(square(cosLight), 1.0, square(alpha)));
-  return 0.5 / max(toView + toLight, 1e-9);
-}
-
-fn schlickFresnel(headOn: vec3f, grazing: f32, cosine: f32) -> vec3f {
-  let rest = saturate(1.0 - cosine);
-  return mix(headOn, vec3f(grazing), square(square(rest)) * rest);
-}
-
-// GGX's directional albedo is headOn * x + grazing * y. This is MaterialX's rational fit, which
-// spares a texture tap.
-fn ggxAlbedo(cosView: f32, alpha: f32) -> vec2f {
-  let c = cosView;
-  let a = alpha;
-  let ratio =
-    vec4f(0.1003, 0.9345, 1.0, 1.0) + a * (vec4f(9.748, 2.229, 8.263, 15.94) + a * vec4f(-8.245, -0.7684, -7.507, 41.26)) +
-    c * (vec4f(-0.6303, -2.323, -1.765, 0.2281) + a * (vec4f(-2.038, -3.748, 11.53, -55.83) + a * vec4f(19.99, 0.2913, 15.86, 300.2)) +
-    c * (vec4f(29.34, 1.424, 28.96, 13.08) + a * (vec4f(-26.44, 1.436, -36.11, 54.9) + a * vec4f(-5.448, 0.6286, 33.37, -285.1))));
-  return saturate(ratio.xy / ratio.zw);
-}
-
-// What is the same for every light at one point.
+// What is the same for every light at one point. Each albedo is the share of uniform light that a
+// lobe sends to the eye, through the layers above it.
 struct Brdf {
   normal: vec3f,
   toEye: vec3f,
@@ -43,15 +15,44 @@ struct Brdf {
   alpha: f32,
   headOn: vec3f,
   grazing: f32,
-  // Gives back the light that single scattering loses between microfacets (Turquin 2019).
+  // From the single-scattering lobe to specularAlbedo.
   specularGain: vec3f,
-  // The shares of uniform light that each lobe reflects.
   specularAlbedo: vec3f,
   diffuseAlbedo: vec3f,
+  transmittedAlbedo: vec3f,
+
+  // Columns along the stretch, across it, and the normal.
+  tangentFrame: mat3x3f,
+  stretchedAlpha: f32,
+  sheenColor: vec3f,
+  sheenAlpha: f32,
+  sheenAlbedo: vec3f,
+  coatNormal: vec3f,
+  coatWeight: f32,
+  coatAlpha: f32,
+  coatAlbedo: f32,
 }
 
-fn multipleScatteringGain(headOn: vec3f, albedo: vec2f) -> vec3f {
-  return 1.0 + headOn * (1.0 / (albedo.x + albedo.y) - 1.0);
+const COAT_REFLECTANCE = 0.04;
+
+// Sets up the layers over the base, and returns the share of light that gets through them.
+fn addOuterLayers(brdf: ptr<function, Brdf>, surface: Surface, normalVariance: f32) -> f32 {
+  var passed = 1.0;
+#if CLEARCOAT
+  (*brdf).coatNormal = surface.clearcoatNormal;
+  (*brdf).coatWeight = surface.clearcoat;
+  (*brdf).coatAlpha = alphaOf(surface.clearcoatRoughness, normalVariance);
+  let coat = ggxAlbedo(saturate(dot(surface.clearcoatNormal, (*brdf).toEye)), (*brdf).coatAlpha);
+  (*brdf).coatAlbedo = surface.clearcoat * (COAT_REFLECTANCE * coat.x + coat.y);
+  passed -= (*brdf).coatAlbedo;
+#endif
+#if SHEEN
+  (*brdf).sheenAlpha = max(square(surface.sheenRoughness), 0.05);
+  (*brdf).sheenColor = surface.sheenColor * passed;
+  (*brdf).sheenAlbedo = (*brdf).sheenColor * sheenAlbedo((*brdf).cosView, (*brdf).sheenAlpha);
+  passed -= maxOf((*brdf).sheenAlbedo);
+#endif
+  return passed;
 }
 
 fn brdfOf(surface: Surface, toEye: vec3f, normalVariance: f32) -> Brdf {
@@ -59,28 +60,61 @@ fn brdfOf(surface: Surface, toEye: vec3f, normalVariance: f32) -> Brdf {
   brdf.normal = surface.normal;
   brdf.toEye = toEye;
   brdf.cosView = clamp(dot(surface.normal, toEye), 1e-3, 1.0);
-  // Curvature within the pixel widens the lobe, against sparkle (Tokuyoshi and Kaplanyan 2019).
-  let alpha = max(square(surface.roughness), MIN_ALPHA);
-  brdf.alpha = min(sqrt(square(alpha) + min(0.16 * normalVariance, 0.18)), 1.0);
+  brdf.alpha = alphaOf(surface.roughness, normalVariance);
+  let passed = addOuterLayers(&brdf, surface, normalVariance);
 
-  let dielectric = surface.dielectricReflectance * surface.specular;
-  brdf.headOn = mix(dielectric, surface.baseColor, surface.metallic);
-  brdf.grazing = mix(surface.specular, 1.0, surface.metallic);
+  var dielectricHeadOn = surface.dielectricReflectance * surface.specular;
+  var metalHeadOn = surface.baseColor;
+#if IRIDESCENCE
+  let overDielectric = filmReflectance(dielectricHeadOn, surface.filmIor, surface.filmThickness, brdf.cosView);
+  let overMetal = filmReflectance(metalHeadOn, surface.filmIor, surface.filmThickness, brdf.cosView);
+  dielectricHeadOn = mix(dielectricHeadOn, overDielectric, surface.iridescence);
+  metalHeadOn = mix(metalHeadOn, overMetal, surface.iridescence);
+#endif
+#if ANISOTROPY
+  let across = safeNormalize(cross(surface.normal, surface.anisotropyDirection));
+  brdf.tangentFrame = mat3x3f(cross(across, surface.normal), across, surface.normal);
+  brdf.stretchedAlpha = mix(brdf.alpha, 1.0, square(surface.anisotropy));
+  let albedo = ggxAlbedo(brdf.cosView, sqrt(0.5 * (square(brdf.alpha) + square(brdf.stretchedAlpha))));
+#else
   let albedo = ggxAlbedo(brdf.cosView, brdf.alpha);
-  let coat = (dielectric * albedo.x + surface.specular * albedo.y) * multipleScatteringGain(dielectric, albedo);
-  let metal = (surface.baseColor * albedo.x + albedo.y) * multipleScatteringGain(surface.baseColor, albedo);
-  brdf.specularAlbedo = mix(coat, metal, surface.metallic);
+#endif
+  brdf.headOn = mix(dielectricHeadOn, metalHeadOn, surface.metallic);
+  brdf.grazing = mix(surface.specular, 1.0, surface.metallic);
+  let dielectric = multipleScatteringAlbedo(dielectricHeadOn, surface.specular, albedo);
+  brdf.specularAlbedo = passed * mix(dielectric, multipleScatteringAlbedo(metalHeadOn, 1.0, albedo), surface.metallic);
   brdf.specularGain = brdf.specularAlbedo / max(brdf.headOn * albedo.x + brdf.grazing * albedo.y, vec3f(1e-6));
-  // The base gets what the dielectric's reflection lets through.
-  brdf.diffuseAlbedo = surface.baseColor * ((1.0 - surface.metallic) * (1.0 - maxOf(coat)));
+
+  let entering = surface.baseColor * (passed * (1.0 - surface.metallic) * (1.0 - maxOf(dielectric)));
+  brdf.transmittedAlbedo = entering * surface.transmission;
+  brdf.diffuseAlbedo = entering - brdf.transmittedAlbedo;
   return brdf;
 }
 
-// The radiance towards the eye for each lux that arrives from one direction.
-fn reflectLight(brdf: Brdf, toLight: vec3f) -> vec3f {
+// Radiance in two columns: the diffuse, and all the rest.
+alias Reflected = mat2x3f;
+
+// What goes towards the eye of the illuminance, in lux, that arrives from one direction.
+fn reflectLight(brdf: Brdf, toLight: vec3f, illuminance: vec3f) -> Reflected {
   let cosLight = saturate(dot(brdf.normal, toLight));
   let halfway = safeNormalize(brdf.toEye + toLight);
+  let cosDifference = dot(brdf.toEye, halfway);
+#if ANISOTROPY
+  let frame = brdf.tangentFrame;
+  let lobe = anisotropicGgx(
+    vec3f((brdf.toEye * frame).xy, brdf.cosView), vec3f((toLight * frame).xy, cosLight),
+    halfway * frame, vec2f(brdf.stretchedAlpha, brdf.alpha));
+#else
   let lobe = ggxDistribution(brdf.normal, halfway, brdf.alpha) * ggxVisibility(brdf.cosView, cosLight, brdf.alpha);
-  let fresnel = schlickFresnel(brdf.headOn, brdf.grazing, dot(brdf.toEye, halfway));
-  return (brdf.diffuseAlbedo / PI + lobe * fresnel * brdf.specularGain) * cosLight;
+#endif
+  var specular = lobe * cosLight * schlickFresnel(brdf.headOn, brdf.grazing, cosDifference) * brdf.specularGain;
+#if SHEEN
+  specular += brdf.sheenColor * (cosLight * sheenLobe(brdf.cosView, cosLight, dot(brdf.normal, halfway), brdf.sheenAlpha));
+#endif
+#if CLEARCOAT
+  let coatCosines = saturate(vec2f(dot(brdf.coatNormal, brdf.toEye), dot(brdf.coatNormal, toLight)));
+  let coat = ggxDistribution(brdf.coatNormal, halfway, brdf.coatAlpha) * ggxVisibility(coatCosines.x, coatCosines.y, brdf.coatAlpha);
+  specular += (brdf.coatWeight * coat * coatCosines.y) * schlickFresnel(vec3f(COAT_REFLECTANCE), 1.0, cosDifference);
+#endif
+  return Reflected(brdf.diffuseAlbedo * illuminance * (cosLight / PI), specular * illuminance);
 }

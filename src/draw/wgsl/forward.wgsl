@@ -13,7 +13,7 @@ struct Varyings {
 #if UV0 || UV1
   @location(4) uvs: vec4f,
 #endif
-#if NORMAL_MAP
+#if TANGENTS
   @location(5) tangent: vec4f,
 #endif
 #if VERTEX_COLORS
@@ -46,7 +46,7 @@ fn transformVertex(
 #if UV0 || UV1
   out.uvs = vec4f(loadUv(record, vertex, HAS_UV0), loadUv(record, vertex, HAS_UV1));
 #endif
-#if NORMAL_MAP
+#if TANGENTS
   let tangent = loadTangent(record, vertex);
   out.tangent = vec4f(linearPart(instance) * tangent.xyz, tangent.w);
 #endif
@@ -79,7 +79,7 @@ fn rasterFragment(in: Varyings, isFront: bool) -> Fragment {
   fragment.uv0 = Uv(in.uvs.xy, dx.xy, dy.xy);
   fragment.uv1 = Uv(in.uvs.zw, dx.zw, dy.zw);
 #endif
-#if NORMAL_MAP
+#if TANGENTS
   frame.tangent = in.tangent;
 #endif
 #if VERTEX_COLORS

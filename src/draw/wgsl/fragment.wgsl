@@ -51,7 +51,7 @@ fn orientFragment(fragment: ptr<function, Fragment>, frame: SurfaceFrame) {
   (*fragment).faceNormal = facing;
   (*fragment).normal = normal;
   (*fragment).normalVariance = select(change * square(inverseLength * view.gradientScale), 0.0, isFlat);
-#if NORMAL_MAP
+#if TANGENTS
   let tangent = safeNormalize(frame.tangent.xyz - normal * dot(normal, frame.tangent.xyz));
   (*fragment).tangent = tangent * side;
   (*fragment).bitangent = cross(normal, tangent) * select(1.0, -1.0, frame.tangent.w < 0.0);

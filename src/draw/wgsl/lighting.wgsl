@@ -9,14 +9,17 @@
 #include "weft/indirect.wgsl"
 #include "weft/lights.wgsl"
 #include "weft/shadows.wgsl"
+#if TRANSMISSION
+#include "weft/refraction.wgsl"
+#endif
 
-fn localLight(index: u32, fragment: Fragment, brdf: Brdf) -> vec3f {
+fn localLight(index: u32, fragment: Fragment, brdf: Brdf) -> Reflected {
   let light = lights[index];
   let between = light.position - (fragment.position + lightInfo.offset);
   let distanceSquared = dot(between, between);
   let toLight = between * inverseSqrt(max(distanceSquared, 1e-30));
   let arriving = falloff(light, toLight, distanceSquared) * localShadow(index, fragment);
-  return reflectLight(brdf, toLight) * light.intensity * arriving;
+  return reflectLight(brdf, toLight, light.intensity * arriving);
 }
 
 #if has(lightMasks)
@@ -27,8 +30,8 @@ fn sharedBits(bands: vec3u, word: u32) -> u32 {
 }
 #endif
 
-fn localLights(fragment: Fragment, brdf: Brdf) -> vec3f {
-  var sum = vec3f(0.0);
+fn localLights(fragment: Fragment, brdf: Brdf) -> Reflected {
+  var sum: Reflected;
 #if has(lightMasks)
   let bands = bandsAt(fragment.pixel, distanceAlongView(fragment.position));
   for (var summary = 0u; summary < lightClusters.summaryWords; summary++) {
@@ -47,32 +50,67 @@ fn localLights(fragment: Fragment, brdf: Brdf) -> vec3f {
   return sum;
 }
 
-fn directLight(fragment: Fragment, brdf: Brdf) -> vec3f {
+fn directLight(fragment: Fragment, brdf: Brdf) -> Reflected {
   var sum = localLights(fragment, brdf);
   for (var index = 0u; index < lightInfo.directionalCount; index++) {
-    sum += reflectLight(brdf, -lights[index].direction) * lights[index].intensity * directionalShadow(index, fragment);
+    sum += reflectLight(brdf, -lights[index].direction, lights[index].intensity * directionalShadow(index, fragment));
   }
 #if has(environmentSun)
-  sum += reflectLight(brdf, -environmentSun.direction) * environmentSun.illuminance * environmentSunShadow(fragment);
+  sum += reflectLight(brdf, -environmentSun.direction, environmentSun.illuminance * environmentSunShadow(fragment));
 #endif
   return sum;
 }
 
-fn indirectLight(fragment: Fragment, surface: Surface, brdf: Brdf) -> vec3f {
+fn indirectLight(fragment: Fragment, surface: Surface, brdf: Brdf) -> Reflected {
   let occlusion = occlusionAt(fragment, surface.occlusion);
-  return brdf.diffuseAlbedo * indirectDiffuse(fragment, brdf.normal, brdf.diffuseAlbedo, occlusion) +
-    brdf.specularAlbedo * indirectSpecular(fragment, brdf.normal, brdf.toEye, brdf.alpha, occlusion);
+  var mirrorNormal = brdf.normal;
+#if ANISOTROPY
+  // A stretched lobe reflects like a cylinder, whose normal leans towards the eye (McAuley 2015).
+  let across = brdf.tangentFrame[1];
+  let cylinder = safeNormalize(cross(cross(across, brdf.toEye), across));
+  let bend = 1.0 - square(square(1.0 - surface.anisotropy * (1.0 - surface.roughness)));
+  mirrorNormal = safeNormalize(mix(brdf.normal, cylinder, bend));
+#endif
+  let ambient = indirectDiffuse(fragment, brdf.normal, brdf.diffuseAlbedo, occlusion);
+  var specular = brdf.specularAlbedo * indirectSpecular(fragment, mirrorNormal, brdf.toEye, brdf.alpha, occlusion);
+#if SHEEN
+  specular += brdf.sheenAlbedo * ambient;
+#endif
+#if CLEARCOAT
+  specular += brdf.coatAlbedo * indirectSpecular(fragment, brdf.coatNormal, brdf.toEye, brdf.coatAlpha, occlusion);
+#endif
+  return Reflected(brdf.diffuseAlbedo * ambient, specular);
 }
 
 // Premultiplied, pre-exposed and finite, as colour targets hold it.
-fn shade(fragment: Fragment, surface: Surface) -> vec4f {
-  var radiance = surface.baseColor;
+struct Shaded {
+  color: vec4f,
+  // The part of it that is diffuse reflection.
+  diffuse: vec3f,
+}
+
+fn shadeInParts(fragment: Fragment, surface: Surface) -> Shaded {
+  var light = Reflected(vec3f(0.0), surface.baseColor);
+  var opacity = 1.0;
 #if !UNLIT
   if ((fragment.flags & NO_LIGHTING) == 0u) {
     let brdf = brdfOf(surface, directionToEye(fragment.position), fragment.normalVariance);
-    radiance = directLight(fragment, brdf) + indirectLight(fragment, surface, brdf);
-  }
-  radiance += surface.emissive;
+    light = directLight(fragment, brdf) + indirectLight(fragment, surface, brdf);
+    light[1] -= surface.emissive * brdf.coatAlbedo;
+#if TRANSMISSION
+    let through = transmittedLight(fragment, surface, brdf.toEye, brdf.transmittedAlbedo);
+    light[1] += through.rgb;
+    opacity -= through.a;
 #endif
-  return finiteColor(vec4f(radiance * view.preExposure, 1.0)) * surface.alpha;
+  }
+  light[1] += surface.emissive;
+#endif
+  light *= view.preExposure;
+  return Shaded(
+    finiteColor(vec4f(light[0] + light[1], opacity)) * surface.alpha,
+    finiteColor(vec4f(light[0], 1.0)).rgb * surface.alpha);
+}
+
+fn shade(fragment: Fragment, surface: Surface) -> vec4f {
+  return shadeInParts(fragment, surface).color;
 }

@@ -1,29 +1,7 @@
 // From a fragment to what its surface is like. The material's variant decides the defines, so a
 // map or feature that it lacks costs nothing.
 #include "weft/custom_material.wgsl"
-
-struct MapTransform {
-  matrix: vec4f,
-  offset: vec2f,
-}
-
-struct MaterialFactors {
-  baseColor: vec4f,
-  emissive: vec3f,
-  alphaCutoff: f32,
-  dielectricReflectance: vec3f,
-  specular: f32,
-  metallic: f32,
-  roughness: f32,
-  normalScale: f32,
-  occlusionStrength: f32,
-  parameters: array<vec4f, 4>,
-}
-
-struct Material {
-  factors: MaterialFactors,
-  maps: array<MapTransform, $MAP_COUNT>,
-}
+#include "weft/material_table.wgsl"
 
 #if has(overrideMaterial)
 var<uniform> overrideMaterial: Material;
@@ -36,8 +14,6 @@ fn mapTransform(fragment: Fragment, map: u32) -> MapTransform {
   return overrideMaterial.maps[map];
 }
 #else
-@group(0) var<storage> materials: array<Material>;
-
 fn factorsOf(fragment: Fragment) -> MaterialFactors {
   return materials[fragment.material].factors;
 }
@@ -63,20 +39,53 @@ fn baseColorOf(fragment: Fragment) -> vec4f {
   return factorsOf(fragment).baseColor * baseColorMap(fragment) * fragment.color;
 }
 
-#if NORMAL_MAP
-fn mappedNormal(fragment: Fragment, scale: f32) -> vec3f {
-  let texel = normalMap(fragment).xyz * 2.0 - 1.0;
-  var slope = texel.xy * scale;
-#if NORMAL_MAP_TRANSFORM
-  // Generated tangents follow the mesh's UVs, so they must turn with the image. Its v runs down.
+// `turn` is the map's transform. Generated tangents follow the mesh's UVs, so they must turn with
+// the image, whose v runs down.
+fn mappedNormal(fragment: Fragment, texel: vec3f, scale: f32, turn: vec4f) -> vec3f {
+  var slope = (texel.xy * 2.0 - 1.0) * scale;
   if ((fragment.flags & GENERATED_TANGENT) != 0u) {
-    let m = mapTransform(fragment, $NORMAL_MAP_TRANSFORM).matrix;
-    slope = vec2f(dot(normalize(m.xy), slope * vec2f(1.0, -1.0)), dot(normalize(m.zw), slope * vec2f(-1.0, 1.0)));
+    slope = vec2f(dot(turn.xy, slope * vec2f(1.0, -1.0)), dot(turn.zw, slope * vec2f(-1.0, 1.0)));
   }
-#endif
-  return safeNormalize(fragment.tangent * slope.x + fragment.bitangent * slope.y + fragment.normal * max(texel.z, 1e-3));
+  let height = max(texel.z * 2.0 - 1.0, 1e-3);
+  return safeNormalize(fragment.tangent * slope.x + fragment.bitangent * slope.y + fragment.normal * height);
 }
+
+fn addLayers(fragment: Fragment, factors: MaterialFactors, surface: ptr<function, Surface>) {
+#if CLEARCOAT
+  (*surface).clearcoat = saturate(factors.clearcoat * clearcoatMap(fragment).r);
+  (*surface).clearcoatRoughness = saturate(factors.clearcoatRoughness * clearcoatRoughnessMap(fragment).g);
+  (*surface).clearcoatNormal = fragment.normal;
+#if CLEARCOAT_NORMAL_MAP
+  (*surface).clearcoatNormal = mappedNormal(
+    fragment, clearcoatNormalMap(fragment).xyz, factors.clearcoatNormalScale, factors.clearcoatNormalTurn);
 #endif
+#endif
+#if SHEEN
+  (*surface).sheenColor = saturate(factors.sheenColor * sheenColorMap(fragment).rgb);
+  (*surface).sheenRoughness = saturate(factors.sheenRoughness * sheenRoughnessMap(fragment).a);
+#endif
+#if TRANSMISSION
+  let scale = pow(abs(determinant(linearPart(instances[drawRecords[fragment.record].instance]))) + 1e-36, 1.0 / 3.0);
+  (*surface).transmission = saturate(factors.transmission * transmissionMap(fragment).r);
+  (*surface).thickness = factors.thickness * thicknessMap(fragment).g * scale;
+  (*surface).absorption = factors.absorption;
+  (*surface).ior = factors.ior;
+  (*surface).dispersion = factors.dispersion;
+#endif
+#if IRIDESCENCE
+  (*surface).iridescence = saturate(factors.iridescence * iridescenceMap(fragment).r);
+  (*surface).filmIor = factors.filmIor;
+  (*surface).filmThickness = mix(factors.filmThickness.x, factors.filmThickness.y, iridescenceThicknessMap(fragment).g);
+#endif
+#if ANISOTROPY
+  var direction = factors.anisotropyDirection;
+  (*surface).anisotropy = saturate(factors.anisotropy * anisotropyMap(fragment).b);
+#if ANISOTROPY_MAP
+  direction = mat2x2f(direction, vec2f(-direction.y, direction.x)) * (anisotropyMap(fragment).rg * 2.0 - 1.0);
+#endif
+  (*surface).anisotropyDirection = fragment.tangent * direction.x + fragment.bitangent * direction.y;
+#endif
+}
 
 // With the alpha that the material gives, whatever its mode.
 fn authoredSurface(fragment: Fragment) -> Surface {
@@ -95,9 +104,13 @@ fn authoredSurface(fragment: Fragment) -> Surface {
   surface.occlusion = mix(1.0, occlusionMap(fragment).r, factors.occlusionStrength);
   surface.specular = factors.specular * specularMap(fragment).a;
   surface.dielectricReflectance = min(factors.dielectricReflectance * specularColorMap(fragment).rgb, vec3f(1.0));
-#if NORMAL_MAP
-  surface.normal = mappedNormal(fragment, factors.normalScale);
+#if GLOSSINESS_MAP
+  surface.roughness = mix(1.0, surface.roughness, glossinessMap(fragment).a);
 #endif
+#if NORMAL_MAP
+  surface.normal = mappedNormal(fragment, normalMap(fragment).xyz, factors.normalScale, factors.normalTurn);
+#endif
+  addLayers(fragment, factors, &surface);
 #endif
 #if CUSTOM_SURFACE
   let position = fragment.position + view.originLow + view.originHigh;

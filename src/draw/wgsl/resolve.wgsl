@@ -78,7 +78,7 @@ fn resolveFragment(pixel: vec2u, seen: Visible) -> Fragment {
 #if UV1
   fragment.uv1 = interpolateUv(record, corners, HAS_UV1, weights);
 #endif
-#if NORMAL_MAP
+#if TANGENTS
   let tangent = mat3x4f(loadTangent(record, corners.x), loadTangent(record, corners.y), loadTangent(record, corners.z)) * weights.value;
   frame.tangent = vec4f(linearPart(instance) * tangent.xyz, tangent.w);
 #endif

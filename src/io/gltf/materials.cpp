@@ -72,11 +72,67 @@ AlphaMode alphaModeOf(const Json& json) {
   json.fail("must be OPAQUE, MASK or BLEND");
 }
 
+Clearcoat clearcoatOf(Loader& loader, const Json& json) {
+  return {.factor = json["clearcoatFactor"].number(0.0F),
+          .roughness = json["clearcoatRoughnessFactor"].number(0.0F),
+          .normalScale = json["clearcoatNormalTexture"]["scale"].number(1.0F),
+          .map = mapOf(loader, json["clearcoatTexture"]),
+          .roughnessMap = mapOf(loader, json["clearcoatRoughnessTexture"]),
+          .normalMap = mapOf(loader, json["clearcoatNormalTexture"])};
+}
+
+Sheen sheenOf(Loader& loader, const Json& json) {
+  return {.color = json["sheenColorFactor"].vector(vec3(0)),
+          .roughness = json["sheenRoughnessFactor"].number(0.0F),
+          .colorMap = mapOf(loader, json["sheenColorTexture"]),
+          .roughnessMap = mapOf(loader, json["sheenRoughnessTexture"])};
+}
+
+Transmission transmissionOf(Loader& loader, const Json& material) {
+  const Json json = material.extension("KHR_materials_transmission");
+  const Json volume = material.extension("KHR_materials_volume");
+  return {.factor = json["transmissionFactor"].number(0.0F),
+          .thickness = volume["thicknessFactor"].number(0.0F),
+          .attenuationColor = volume["attenuationColor"].vector(vec3(1)),
+          .attenuationDistance = volume["attenuationDistance"].number(0.0F),
+          .dispersion = material.extension("KHR_materials_dispersion")["dispersion"].number(0.0F),
+          .map = mapOf(loader, json["transmissionTexture"]),
+          .thicknessMap = mapOf(loader, volume["thicknessTexture"])};
+}
+
+Iridescence iridescenceOf(Loader& loader, const Json& json) {
+  return {.factor = json["iridescenceFactor"].number(0.0F),
+          .ior = json["iridescenceIor"].number(1.3F),
+          .thickness = {json["iridescenceThicknessMinimum"].number(100.0F),
+                        json["iridescenceThicknessMaximum"].number(400.0F)},
+          .map = mapOf(loader, json["iridescenceTexture"]),
+          .thicknessMap = mapOf(loader, json["iridescenceThicknessTexture"])};
+}
+
+Anisotropy anisotropyOf(Loader& loader, const Json& json) {
+  return {.strength = json["anisotropyStrength"].number(0.0F),
+          .rotation = json["anisotropyRotation"].number(0.0F),
+          .map = mapOf(loader, json["anisotropyTexture"])};
+}
+
+/// An index of 0 reflects everything, so the specular colour becomes the reflectance itself.
+void applySpecularGlossiness(Loader& loader, const Json& json, Material& material) {
+  material.baseColor = json["diffuseFactor"].vector(vec4(1));
+  material.metallic = 0;
+  material.roughness = 1 - json["glossinessFactor"].number(1.0F);
+  material.ior = 0;
+  material.specularColor = json["specularFactor"].vector(vec3(1));
+  material.baseColorMap = mapOf(loader, json["diffuseTexture"]);
+  material.metallicRoughnessMap = {};
+  material.specularColorMap = material.glossinessMap =
+      mapOf(loader, json["specularGlossinessTexture"]);
+}
+
 Material readMaterial(Loader& loader, const Json& json) {
   const Json pbr = json["pbrMetallicRoughness"];
   const Json specular = json.extension("KHR_materials_specular");
   const Json strength = json.extension("KHR_materials_emissive_strength")["emissiveStrength"];
-  return {
+  Material material{
       .name = std::string(json["name"].text("")),
       .baseColor = pbr["baseColorFactor"].vector(vec4(1)),
       .metallic = pbr["metallicFactor"].number(1.0F),
@@ -98,7 +154,15 @@ Material readMaterial(Loader& loader, const Json& json) {
       .emissiveMap = mapOf(loader, json["emissiveTexture"]),
       .specularMap = mapOf(loader, specular["specularTexture"]),
       .specularColorMap = mapOf(loader, specular["specularColorTexture"]),
+      .clearcoat = clearcoatOf(loader, json.extension("KHR_materials_clearcoat")),
+      .sheen = sheenOf(loader, json.extension("KHR_materials_sheen")),
+      .transmission = transmissionOf(loader, json),
+      .iridescence = iridescenceOf(loader, json.extension("KHR_materials_iridescence")),
+      .anisotropy = anisotropyOf(loader, json.extension("KHR_materials_anisotropy")),
   };
+  if (const Json glossy = json.extension("KHR_materials_pbrSpecularGlossiness"))
+    applySpecularGlossiness(loader, glossy, material);
+  return material;
 }
 
 }  // namespace

@@ -158,6 +158,25 @@ std::shared_ptr<const Geometry> readGeometry(Loader& loader, const Json& primiti
   return std::make_shared<const Geometry>(std::move(geometry));
 }
 
+/// Gives every variant a choice for the primitive if any has one, so that they undo each other.
+void addVariantChoices(Loader& loader, const Json& primitive,
+                       const SceneVariant::Choice& standard) {
+  const Json mappings = primitive.extension("KHR_materials_variants")["mappings"];
+  if (mappings.size() == 0) return;
+  const Json names = loader.document["extensions"]["KHR_materials_variants"]["variants"];
+  std::vector<SceneVariant>& variants = loader.scene.variants;
+  while (variants.size() < names.size())
+    variants.push_back({std::string(names.at(variants.size())["name"].text())});
+  loader.document.spend(variants.size() * sizeof standard, mappings);
+  for (SceneVariant& variant : variants) variant.choices.push_back(standard);
+  for (const Json& mapping : mappings.items()) {
+    for (const Json& variant : mapping["variants"].items()) {
+      variants[variant.indexInto(names)].choices.back().material =
+          materialFor(loader, mapping["material"]);
+    }
+  }
+}
+
 /// Equal for primitives that differ at most in their material.
 std::string geometryKey(const Json& primitive) {
   std::string key;
@@ -189,6 +208,10 @@ MeshId meshFor(Loader& loader, const Json& reference) {
     if (isNew) entry->second = readGeometry(loader, primitive);
     if (entry->second) {
       mesh.primitives.push_back({entry->second, materialFor(loader, primitive["material"])});
+      addVariantChoices(loader, primitive,
+                        {MeshId{loader.scene.meshTable().size},
+                         static_cast<std::uint32_t>(mesh.primitives.size() - 1),
+                         mesh.primitives.back().material});
     }
   }
   return loader.meshes[index] = loader.scene.addMesh(std::move(mesh));

@@ -16,7 +16,7 @@ class DepthPrepass : public RenderModule {
   DepthPrepass()
       : RenderModule({.type = "DepthPrepass",
                       .writes = {linearDepth, sceneNormal, sceneRoughness, sceneAlbedo,
-                                 sceneEmissive, sceneId, motionVector},
+                                 sceneEmissive, sceneId, visibility, motionVector},
                       .creates = {sceneDepthAttachment, visibleSurfaces}}) {}
 
   void setup(ModuleContext& context) override {
@@ -50,6 +50,7 @@ class DepthPrepass : public RenderModule {
     classifyTiles(graph, draw, surfaces);
     context.blackboard.set(sceneDepthAttachment, surfaces.depth);
     context.blackboard.set(visibleSurfaces, surfaces);
+    if (surfaces.visibility) context.blackboard.set(visibility, surfaces.visibility);
     addSignals(context, surfaces);
   }
 

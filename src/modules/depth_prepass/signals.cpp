@@ -53,7 +53,7 @@ void publish(ModuleContext& context, std::span<const SurfaceOutput> outputs) {
 }  // namespace
 
 bool signalsNeedRecords(const ModuleContext& context) {
-  return context.isRequired(sceneId) ||
+  return context.isRequired(sceneId) || context.isRequired(visibility) ||
          (context.isRequired(motionVector) && context.draw.gpuScene.hasMotion());
 }
 

@@ -13,18 +13,24 @@ class LightPass : public RenderModule {
   LightPass()
       : RenderModule({.type = "LightPass",
                       .reads = lightingReads({{visibleSurfaces}}),
+                      .writes = {sceneDiffuse},
                       .creates = {sceneColor}}) {}
 
   void setup(ModuleContext& context) override {
     context.graph.addPass("Light", [&](PassBuilder& pass) {
-      SurfaceOutput color{"color", pass.createTexture({.format = context.draw.colorFormat,
-                                                       .label = sceneColor.text})};
-      context.graph.setDomain(color.texture, "scene-linear radiance");
+      std::vector<SurfaceOutput> outputs;
+      for (const Name key : {sceneColor, sceneDiffuse}) {
+        if (key != sceneColor && !context.isRequired(key)) continue;
+        outputs.push_back({key.text, pass.createTexture(
+                                         {.format = context.draw.colorFormat, .label = key.text})});
+        context.graph.setDomain(outputs.back().texture, "scene-linear radiance");
+      }
       context.readLighting(pass);
       context.readScreenLighting(pass);
       shadeSurfaces(pass, context.draw, context.blackboard.expect(visibleSurfaces), shader_,
-                    {&color, 1});
-      context.blackboard.set(sceneColor, color.texture);
+                    outputs);
+      for (const auto& [name, texture] : outputs)
+        context.blackboard.set(Key<TextureHandle>{name}, texture);
     });
   }
 

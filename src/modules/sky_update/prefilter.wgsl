@@ -1,7 +1,7 @@
 // From a panorama to a cube whose mips are blurred by ever rougher GGX lobes (Karis 2013). Every
 // step is a weighted mean over solid angle, so the cube holds the panorama's energy.
-#include "weft/brdf.wgsl"
 #include "weft/environment.wgsl"
+#include "weft/microfacets.wgsl"
 #include "weft/noise.wgsl"
 #include "weft/panorama.wgsl"
 
