@@ -55,22 +55,28 @@ fn packGuided(guided: Guided) -> u32 {
 
 fn loadGuided(signal: texture_2d<u32>, texel: vec2i) -> Guided {
   let bits = textureLoad(signal, texel, 0).x;
-  return Guided(f32(bits & 1023u) / 1023.0, bitcast<f32>(bits & ~1023u));
+  return Guided(f32(i32(bits & 1023u)) * (1.0 / 1023.0), bitcast<f32>(bits & ~1023u));
 }
 
-// How far apart two depths of one surface may be: a texel's size, and what packing loses.
+// How far a curved surface may leave its plane by the next texel, and what packing loses.
 fn toleranceAt(grid: ReducedGrid, distance: f32) -> f32 {
-  return pixelExtentAt(distance).y * grid.pixelsPerTexel.y + 2e-4 * abs(distance);
+  return 0.5 * pixelExtentAt(distance).y * grid.pixelsPerTexel.y + 2e-4 * abs(distance);
 }
 
-// A tangent plane, scaled to measure heights in tolerances. Both arguments are in view space.
+// A tangent plane for planeWeight, from a position and normal in view space. It has the projection
+// folded in, so that a tap costs little, and it measures heights in tolerances.
 fn tangentPlane(grid: ReducedGrid, position: vec3f, normal: vec3f) -> vec4f {
-  return vec4f(normal, -dot(normal, position)) / toleranceAt(grid, -position.z);
+  let perPixel = normal.xy * pixelExtentAt(1.0) * vec2f(1.0, -1.0);
+  let atFirstPixel = dot(normal.xy, viewPositionAt(vec2f(0.5), 1.0).xy);
+  let shift = select(vec2f(atFirstPixel, 0.0), vec2f(0.0, atFirstPixel), view.orthographic != 0u);
+  let plane = vec4f(perPixel, shift - vec2f(normal.z, dot(normal, position)));
+  return plane * (1.0 / toleranceAt(grid, -position.z));
 }
 
 // 1 in the plane and never quite 0, so that where no texel fits, the closest one counts most.
 fn planeWeight(grid: ReducedGrid, plane: vec4f, texel: vec2i, distance: f32) -> f32 {
-  let height = dot(plane, vec4f(viewPositionOfTexel(grid, texel, distance), 1.0));
+  let across = vec2f(pixelOfTexel(grid, texel)) * select(distance, 1.0, view.orthographic != 0u);
+  let height = dot(plane, vec4f(across, distance, 1.0));
   return 1.0 / (1.0 + square(square(min(abs(height), 1e4))));
 }
 
@@ -85,7 +91,8 @@ fn bilinearTap(grid: ReducedGrid, pixel: vec2f, corner: u32) -> BilinearTap {
   let offset = vec2u(corner & 1u, corner >> 1u);
   let shares = select(1.0 - fract(at), fract(at), offset == vec2u(1u));
   // A texel with no share still stands in when the others belong to another surface.
-  return BilinearTap(clampToGrid(grid, vec2i(floor(at)) + vec2i(offset)), shares.x * shares.y + 1e-3);
+  let weight = shares.x * shares.y + 1e-3;
+  return BilinearTap(clampToGrid(grid, vec2i(floor(at)) + vec2i(offset)), weight);
 }
 
 // The signal at a pixel whose surface has this position and normal in view space.
@@ -101,7 +108,10 @@ fn upsampleGuided(signal: texture_2d<u32>, pixel: vec2u, position: vec3f, normal
 }
 
 // A tap's weighted value, and its weight.
-fn weighGuided(signal: texture_2d<u32>, grid: ReducedGrid, plane: vec4f, tap: BilinearTap) -> vec2f {
+fn weighGuided(
+  signal: texture_2d<u32>, grid: ReducedGrid, plane: vec4f, tap: BilinearTap
+) -> vec2f {
   let guided = loadGuided(signal, tap.texel);
-  return vec2f(guided.value, 1.0) * tap.weight * planeWeight(grid, plane, tap.texel, guided.distance);
+  let weight = tap.weight * planeWeight(grid, plane, tap.texel, guided.distance);
+  return vec2f(guided.value * weight, weight);
 }

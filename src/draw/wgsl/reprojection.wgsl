@@ -19,7 +19,7 @@ fn reproject(grid: ReducedGrid, pixel: vec2i, position: vec3f, normal: vec3f) ->
   let distance = dot(previousDepthPlane, vec4f(directionToWorld(position) + view.eye, 1.0));
   // Seen edge on, a surface's depth differs more between neighbouring texels.
   let slope = 1.0 / max(dot(normal, towardsEye(position)), 0.05);
-  return Reprojection(vec2f(pixel) - moved, distance, 2.0 * slope * toleranceAt(grid, distance));
+  return Reprojection(vec2f(pixel) - moved, distance, 4.0 * slope * toleranceAt(grid, distance));
 }
 
 // Whether a texel of history showed that surface. A surface that itself moves quickly in depth

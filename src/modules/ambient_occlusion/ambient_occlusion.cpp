@@ -21,7 +21,7 @@ struct Search {
 
 /// A scene's thinnest side tells how large the things in it are, however far its ground reaches.
 double radiusFor(const Bounds& scene) {
-  constexpr double share = 0.4;
+  constexpr double share = 0.25;
   if (scene.empty()) return 0;
   const dvec3 extent = scene.max - scene.min;
   return share * std::min({extent.x, extent.y, extent.z});

@@ -12,15 +12,24 @@ var occlusionNormals: texture_2d<f32>;
 var previousOcclusion: texture_2d<u32>;
 var result: texture_storage_2d<r32uint, write>;
 
+// A texel's weight, and its first two moments.
+fn momentsAt(grid: ReducedGrid, plane: vec4f, place: vec2i) -> vec3f {
+  let texel = clampToGrid(grid, place);
+  let tap = loadGuided(noisyOcclusion, texel);
+  return planeWeight(grid, plane, texel, tap.distance) * vec3f(1.0, tap.value, square(tap.value));
+}
+
+fn momentsAcross(grid: ReducedGrid, plane: vec4f, center: vec2i, step: vec2i) -> vec3f {
+  return momentsAt(grid, plane, center - step) + momentsAt(grid, plane, center + step);
+}
+
 // The mean and standard deviation over the texels that lie in the plane.
 fn neighbourhood(grid: ReducedGrid, center: vec2i, value: f32, plane: vec4f) -> vec2f {
-  var moments = vec3f(1.0, value, square(value));
-  for (var index = 0; index < 8; index++) {
-    let place = index + i32(index >= 4);
-    let texel = clampToGrid(grid, center + vec2i(place % 3, place / 3) - 1);
-    let tap = loadGuided(noisyOcclusion, texel);
-    moments += planeWeight(grid, plane, texel, tap.distance) * vec3f(1.0, tap.value, square(tap.value));
-  }
+  let moments = vec3f(1.0, value, square(value)) +
+    momentsAcross(grid, plane, center, vec2i(1, 0)) +
+    momentsAcross(grid, plane, center, vec2i(0, 1)) +
+    momentsAcross(grid, plane, center, vec2i(1, 1)) +
+    momentsAcross(grid, plane, center, vec2i(1, -1));
   let mean = moments.y / moments.x;
   return vec2f(mean, sqrt(max(moments.z / moments.x - square(mean), 0.0)));
 }

@@ -4,10 +4,9 @@
 #include "weft/depth_normals.wgsl"
 #include "weft/reduced.wgsl"
 
-// On each side of a slice.
-const STEPS = 4u;
-// The share of the radius over which an occluder fades out.
-const FADE = 0.4;
+// A tap counts fully within the radius, and not at all this many radii away. One that is a little
+// too far stands for the part of its surface that the sparse taps stepped over.
+const FADED = 1.8;
 // Of the picture's height. Beyond it the taps would be too sparse, and mostly off screen.
 const MAX_REACH = 0.3;
 // The sine of the elevation below which a point belongs to the surface itself.
@@ -51,25 +50,30 @@ fn lightAbove(cosHorizon: f32, normal: vec2f) -> f32 {
   return 0.5 * (normal.y * sineSquared + normal.x * (acos(cosine) - sqrt(sineSquared) * cosine));
 }
 
+// The cosine of the horizon that one tap makes, or `open` if it hides nothing.
+fn horizonAt(receiver: Receiver, offset: vec2f, open: f32) -> f32 {
+  let tap = loadViewPosition(sceneDepthAttachment, receiver.pixel + vec2i(round(offset)));
+  let between = tap - receiver.position;
+  let distanceSquared = max(dot(between, between), 1e-30);
+  let inverseDistance = inverseSqrt(distanceSquared);
+  let distance = distanceSquared * inverseDistance;
+  let nearness = saturate((FADED - distance * (1.0 / receiver.radius)) * (1.0 / (FADED - 1.0)));
+  // A tap snaps to a pixel beside the slice, where even a plane would rise above the horizon.
+  let rise = saturate(dot(between, receiver.normal) * inverseDistance * (1.0 / FLAT) - 1.0);
+  return mix(open, dot(between, receiver.toEye) * inverseDistance, nearness * rise);
+}
+
 // The light that is blocked on one side of a slice, which spans `reach` pixels.
 fn blockedAlong(receiver: Receiver, reach: vec2f, normal: vec2f, offset: f32) -> f32 {
   let open = -normal.x * inverseSqrt(dot(normal, normal));
-  let firstStep = reach * inverseSqrt(max(dot(reach, reach), 1.0));
-  var horizon = open;
-  for (var step = 0u; step < STEPS; step++) {
-    // Near occluders hide the most, so they get more of the steps.
-    let along = firstStep + reach * square((f32(step) + offset) / f32(STEPS));
-    let tap = loadViewPosition(sceneDepthAttachment, receiver.pixel + vec2i(round(along)));
-    let between = tap - receiver.position;
-    let distanceSquared = max(dot(between, between), 1e-30);
-    let inverseDistance = inverseSqrt(distanceSquared);
-    let nearness = saturate((1.0 - distanceSquared * inverseDistance / receiver.radius) / FADE);
-    // A tap snaps to a pixel beside the slice, where even a plane would rise above the horizon.
-    let rise = saturate(dot(between, receiver.normal) * inverseDistance / FLAT - 1.0);
-    let cosine = dot(between, receiver.toEye) * inverseDistance;
-    horizon = max(horizon, mix(open, cosine, nearness * rise));
-  }
-  return lightAbove(open, normal) - lightAbove(horizon, normal);
+  // Near occluders hide the most, so they get more of the steps. The first is a pixel away.
+  let evenly = (vec3f(0.0, 1.0, 2.0) + offset) / 3.0;
+  let steps = evenly * evenly + inverseSqrt(max(dot(reach, reach), 1.0));
+  let horizon = maxOf(vec3f(
+    horizonAt(receiver, reach * steps.x, open),
+    horizonAt(receiver, reach * steps.y, open),
+    horizonAt(receiver, reach * steps.z, open)));
+  return lightAbove(open, normal) - lightAbove(max(horizon, open), normal);
 }
 
 fn visibilityOf(receiver: Receiver, noise: vec2f) -> f32 {
@@ -108,7 +112,8 @@ fn searchHorizons(@builtin(global_invocation_id) id: vec3u) {
   var visibility = 1.0;
   if (!isSky(position)) {
     normal = normalAt(pixel, position);
-    let radius = clamp(search.radius, 1e-12, MAX_REACH * view.size.y * pixelExtentAt(-position.z).y);
+    let limit = MAX_REACH * view.size.y * pixelExtentAt(-position.z).y;
+    let radius = clamp(search.radius, 1e-12, limit);
     let receiver = Receiver(pixel, position, normal, towardsEye(position), radius);
     visibility = visibilityOf(receiver, noiseAt(id.xy));
   }
