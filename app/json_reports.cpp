@@ -102,7 +102,7 @@ Json describe(const GraphReport::Pass& pass, std::optional<double> milliseconds)
   json["subpasses"] = pass.subpasses;
   json["reads"] = json["writes"] = Json::array();
   for (const GraphReport::Access& access : pass.accesses) {
-    if (!access.writes || access.after) json["reads"].push_back(access.resource);
+    if (consumes(access)) json["reads"].push_back(access.resource);
     if (access.writes) json["writes"].push_back(access.resource);
   }
   return json;

@@ -65,7 +65,7 @@ std::vector<Signal> signalsOf(const FrameReport& frame) {
         addOnce(signals[access.resource].producers, pass.name);
         addOnce(users[access.resource].writers, pass.module);
       }
-      if (!access.writes || access.after) {
+      if (consumes(access)) {
         addOnce(signals[access.resource].consumers, pass.name);
         addOnce(users[access.resource].readers, pass.module);
       }

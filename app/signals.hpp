@@ -15,6 +15,11 @@ struct Signal {
   std::string disabledBy{};
 };
 
+/// Whether the pass needs what the resource held before it.
+inline bool consumes(const GraphReport::Access& access) {
+  return !access.writes || access.after;
+}
+
 /// One for each of the graph's resources.
 std::vector<Signal> signalsOf(const FrameReport& frame);
 

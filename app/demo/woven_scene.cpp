@@ -28,7 +28,7 @@ constexpr double fringeLength = 11;
 constexpr dvec2 warpSection(0.45, 0.27);
 constexpr dvec2 weftSection(0.33, 0.27);
 constexpr double ballRadius = 4.2;
-constexpr dvec3 ballCenter(17, ballRadius + weftSection.y, 21);
+constexpr dvec3 ballCenter(33, ballRadius + weftSection.y, 15.5);
 
 Material material(std::uint32_t srgb, float roughness, float metallic = 0) {
   const auto channel = [&](int shift) { return srgbToLinear((srgb >> shift & 255U) / 255.0F); };
@@ -58,7 +58,8 @@ dvec3 drape(double along, double across) {
     const double distance = (along - at + slant * side) / width;
     return height * std::exp(-distance * distance);
   };
-  const double height = fold(17, 0.3, 6.5, 5.2 - 0.1 * side) + fold(39, -0.2, 7.5, 8 + 0.12 * side);
+  const double height =
+      fold(17, 0.3, 6.5, 5.2 - 0.1 * side) + fold(39, -0.2, 7.5, 6.8 + 0.12 * side);
   // Where the cloth climbs, it covers less floor.
   const double travelled = 0.86 * along + 0.9 * std::sin(2 * pi * (along - 17) / 22);
   const double angle = travelled / bendRadius;
@@ -79,7 +80,7 @@ dvec3 onCloth(double along, double across, double lift) {
 dvec3 warpPoint(int thread, double along) {
   const double loose = std::max(-along, 0.0) / fringeLength;
   const double freed = glm::smoothstep(0.0, 0.25, loose);
-  const double fan = 0.42 * (thread - lastWarp / 2.0) + 0.5 * std::sin(thread * 1.1 + 3 * loose);
+  const double fan = 0.5 * (thread - lastWarp / 2.0) + 0.4 * std::sin(thread * 0.9 + 3 * loose);
   const double woven = -crimp * std::cos(pi * (along + thread));
   return onCloth(along, thread + fan * loose * loose,
                  glm::mix(woven, warpSection.y - restHeight, freed));
@@ -111,9 +112,9 @@ dvec3 ballDirection(double share) {
 /// From the start of the first row, in a loose curve over the floor, to under the ball.
 dvec3 tailPoint(double share) {
   const dvec3 start = weftPoint(0, 0);
-  std::array<dvec3, 6> points{
-      start,     start + dvec3(0, 0, 9), dvec3(-9, 0, 27), dvec3(12, 0, 33), dvec3(3, 0, 15),
-      ballCenter};
+  std::array<dvec3, 6> points{start,           start + dvec3(0, 0, 9),
+                              dvec3(2, 0, 23), dvec3(30, 0, 29),
+                              dvec3(14, 0, 9), ballCenter};
   for (std::size_t count = points.size() - 1; count > 0; --count) {
     for (std::size_t at = 0; at < count; ++at) {
       points[at] = glm::mix(points[at], points[at + 1], share);
@@ -169,15 +170,15 @@ Scene wovenScene() {
   const MaterialId gold = scene.addMaterial(material(0xf7c877, 0.3F, 1));
   addWarp(scene, gold);
   addWeft(scene, gold);
-  add(scene, shapes::box({220, 1, 220}), scene.addMaterial(material(0x30343c, 0.62F)),
+  add(scene, shapes::box({220, 1, 220}), scene.addMaterial(material(0x2d3547, 0.5F)),
       {.translation = {30, -0.5, -20}});
 
   scene.environment = Environment::studio();
-  scene.environment.radiance *= 0.7F;
-  addSun(scene, {-0.5, 0.62, -0.65}, {1, 0.84F, 0.64F}, 4.5F);
-  const Lens lens{.yFov = 0.46, .zNear = 1};
+  scene.environment.radiance *= 0.55F;
+  addSun(scene, {-0.75, 0.6, -0.4}, {1, 0.84F, 0.64F}, 4.5F);
+  const Lens lens{.yFov = 0.465, .zNear = 1};
   scene.addNode(
-      {.transform = Camera::lookAt({-32, 42, 60}, {12, 0, 5}, lens).transform, .lens = lens});
+      {.transform = Camera::lookAt({-9, 41, 62}, {15.5, 0.3, 2.5}, lens).transform, .lens = lens});
   return scene;
 }
 
