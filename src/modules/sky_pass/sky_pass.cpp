@@ -26,19 +26,27 @@ class SkyPass : public RenderModule {
                       .reads = {{sceneColor},
                                 {sceneDepthAttachment},
                                 {.resource = backdrop, .optional = true}},
-                      .writes = {sceneColor, backgroundColor}}) {}
+                      .writes = {sceneColor, sceneColorNoFog, backgroundColor}}) {}
 
   Preparation prepare(const ModuleContext& context) override {
-    return {.enabled = lowerCase(context.settings.get(backgroundSetting)) != "transparent"};
+    return {.enabled = lowerCase(context.settings.get(backgroundSetting)) != "transparent" ||
+                       context.isRequired(sceneColorNoFog)};
   }
 
   void setup(ModuleContext& context) override {
     Blackboard& blackboard = context.blackboard;
+    const std::string background = lowerCase(context.settings.get(backgroundSetting));
     // A colour stays out of the scene, where exposure and tone mapping would change it.
-    if (const std::optional<vec3> color = parseColor(context.settings.get(backgroundSetting))) {
-      blackboard.set(backgroundColor, *color);
-      return;
+    if (const auto color = parseColor(background)) blackboard.set(backgroundColor, *color);
+    if (background == "environment") drawSky(context);
+    if (context.isRequired(sceneColorNoFog)) {
+      blackboard.set(sceneColorNoFog, blackboard.expect(sceneColor));
     }
+  }
+
+ private:
+  void drawSky(ModuleContext& context) const {
+    Blackboard& blackboard = context.blackboard;
     context.graph.addPass("Sky", [&](PassBuilder& pass) {
       const std::optional<Backdrop> image = blackboard.get(backdrop);
       if (image) pass.sample("panorama", image->panorama);
@@ -50,7 +58,6 @@ class SkyPass : public RenderModule {
     });
   }
 
- private:
   Shader shader_{shaders::modules, "sky_pass/sky_pass.wgsl"};
 };
 
