@@ -8,7 +8,7 @@ namespace weft::test {
 namespace {
 
 class SignalView : public testing::Test {
- protected:
+ public:
   SignalView() {
     Material material = lambertian({0.5, 0.25, 1});
     material.roughness = 0.6F;

@@ -22,6 +22,7 @@ dvec3 blackBody(double kelvin) {
   const dvec3 powers(1, kelvin, kelvin * kelvin);
   const double u = dot(powers, {0.860117757, 1.54118254e-4, 1.28641212e-7}) /
                    dot(powers, {1, 8.42420235e-4, 7.08145163e-7});
+  // NOLINTNEXTLINE(modernize-use-std-numbers): it is near 1/π by chance
   const double v = dot(powers, {0.317398726, 4.22806245e-5, 4.20481691e-8}) /
                    dot(powers, {1, -2.89741816e-5, 1.61456053e-7});
   return {1.5 * u / v, 1, (4 - u - 10 * v) / (2 * v)};
