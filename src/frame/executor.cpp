@@ -40,7 +40,7 @@ void Executor::run(const Graph& graph, const RunOptions& options) {
 }
 
 void Executor::run(const Graph& graph, Encoder& encoder, const RunOptions& options) {
-  prepare(graph.declarations(), options.compile);
+  prepare(graph.declarations(), options);
   const std::vector<std::uint32_t>& order = plans_.plan().order;
   for (std::uint32_t position = 0; position < order.size(); ++position) {
     if (options.timing == Timing::Passes || (options.timing == Timing::Frame && position == 0)) {
@@ -68,11 +68,12 @@ void Executor::run(const Graph& graph, Encoder& encoder, const RunOptions& optio
   ++runs_;
 }
 
-void Executor::prepare(const Frame& frame, const CompileOptions& options) {
-  if (plans_.update(frame, options)) {
+void Executor::prepare(const Frame& frame, const RunOptions& options) {
+  if (plans_.update(frame, options.compile)) {
     report_ = std::make_shared<GraphReport>(describe(frame, plans_.plan()));
     leased_ = false;
   }
+  if (options.check) options.check(*report_, !leased_);
   const Plan& plan = plans_.plan();
   if (!leased_) {
     std::vector<std::string_view> labels(plan.slots.size());

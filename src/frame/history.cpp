@@ -114,6 +114,14 @@ std::uint64_t History::bytes() const {
   return total;
 }
 
+std::uint64_t History::claimedBytes() const {
+  std::uint64_t total = 0;
+  for (const Write& write : writes_) {
+    total += graph_->resource(write.handle).bytes * (write.keepsSpare ? 2 : 1);
+  }
+  return total;
+}
+
 void History::begin(Graph& graph) {
   graph_ = &graph;
   writes_.clear();

@@ -203,4 +203,14 @@ void Device::wait() const {
   wgpuDevicePoll(state_->device.get(), 1, nullptr);
 }
 
+std::uint64_t Device::lastSubmission() const {
+  return state_->lastSubmission;
+}
+
+void Device::waitFor(std::uint64_t submission) const {
+  // Polling for a submission that was never made aborts the process.
+  const WGPUSubmissionIndex index = std::min(submission, state_->lastSubmission);
+  if (index != 0) wgpuDevicePoll(state_->device.get(), 1, &index);
+}
+
 }  // namespace weft

@@ -52,6 +52,7 @@ struct DeviceState {
   Capabilities capabilities;
   DeviceCounters counters;
   std::uint64_t submissions = 0;
+  std::uint64_t lastSubmission = 0;  ///< The queue's own index.
 
   std::unordered_map<std::uint32_t, bool> formatSupport;
   NativeQuerySet timestamps;

@@ -216,6 +216,7 @@ void Encoder::submit() {
   });
   WGPUCommandBuffer native = commands.get();
   const WGPUSubmissionIndex index = wgpuQueueSubmitForIndex(owner.queue.get(), 1, &native);
+  owner.lastSubmission = index;
   for (const auto& readback : std::exchange(self.readbacks, {})) readback->map(index);
   self.constants.clear();
 

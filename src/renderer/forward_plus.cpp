@@ -5,20 +5,18 @@ namespace weft {
 std::shared_ptr<RenderPipeline> createForwardPlusPipeline() {
   using namespace ForwardPlusModules;
   auto pipeline = std::make_shared<RenderPipeline>();
-  pipeline->append(skyUpdate());
-  pipeline->append(clusterLights());
-  pipeline->append(depthPrepass());
-  pipeline->append(transmissionDepthForSsr());
-  pipeline->append(hiZ());
-  pipeline->append(sssProfile());
-  pipeline->append(lightPass());
-  pipeline->append(subsurfaceDiffusion());
-  pipeline->append(skyPass());
-  pipeline->append(sceneColorGrab());
-  pipeline->append(transparentPass());
-  pipeline->append(debugLines());
-  pipeline->append(accumulate());
-  pipeline->append(compositeTail());
+  for (const RenderPipeline::Module& module :
+       {// What is known before shading.
+        skyUpdate(), clusterLights(), shadowMaps(), depthPrepass(), shadowMask(),
+        transmissionDepthForSsr(), hiZ(), sssProfile(), ambientOcclusion(),
+        // The scene's colour.
+        lightPass(), subsurfaceDiffusion(), skyPass(), sceneColorGrab(), transparentPass(),
+        debugLines(),
+        // From samples to a picture.
+        accumulate(), taa(), upscale(), lateTransparentPass(), exposure(), bloom(), compositeTail(),
+        fxaa(), signalView()}) {
+    pipeline->append(module);
+  }
   return pipeline;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -30,6 +31,9 @@ struct GpuTimes {
 struct RunOptions {
   Timing timing = Timing::None;
   CompileOptions compile{};
+  /// Sees the compiled graph before it gets any memory, and throws to refuse it. `isNew` is false
+  /// if the last run had the same structure and passed.
+  std::function<void(const GraphReport& report, bool isNew)> check{};
 };
 
 /// Runs a series of similar graphs, such as one view's, and keeps their plan and memory between
@@ -57,7 +61,7 @@ class Executor {
     std::uint64_t run;
   };
 
-  void prepare(const declared::Frame& frame, const CompileOptions& options);
+  void prepare(const declared::Frame& frame, const RunOptions& options);
   void record(const Graph& graph, std::uint32_t position, Encoder& encoder);
   void beginRender(const declared::Frame& frame, const declared::Pass& pass,
                    std::uint32_t framebuffer, Encoder& encoder);

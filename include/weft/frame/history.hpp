@@ -66,6 +66,8 @@ class History {
 
   /// Of its textures and buffers.
   [[nodiscard]] std::uint64_t bytes() const;
+  /// What a run of frames like the one being built will hold, with both halves of each pair.
+  [[nodiscard]] std::uint64_t claimedBytes() const;
 
   // For the owner, once for each frame.
 

@@ -88,6 +88,10 @@ class Device {
 
   /// Returns when the GPU has finished everything submitted.
   void wait() const;
+  /// Names the work that has been submitted so far, for `waitFor`.
+  [[nodiscard]] std::uint64_t lastSubmission() const;
+  /// Returns when the GPU has finished that submission and those before it.
+  void waitFor(std::uint64_t submission) const;
 
   bool operator==(const Device&) const = default;
 
