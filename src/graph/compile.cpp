@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <numeric>
 #include <unordered_map>
 #include <weft/core/error.hpp>
 #include <weft/core/ordering.hpp>
@@ -143,6 +144,18 @@ Fit fitOf(const Resource& resource, Usage usage) {
           pair(shape.layers, shape.depth), tags};
 }
 
+/// A stable counting sort of resources, by a position in the plan's order.
+std::vector<std::uint32_t> sortedBy(std::uint32_t Plan::Resource::* position,
+                                    const std::vector<std::uint32_t>& resources, const Plan& plan) {
+  std::vector<std::uint32_t> starts(plan.order.size() + 1);
+  for (const std::uint32_t index : resources) ++starts[plan.resources[index].*position + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<std::uint32_t> sorted(resources.size());
+  for (const std::uint32_t index : resources)
+    sorted[starts[plan.resources[index].*position]++] = index;
+  return sorted;
+}
+
 /// Interval colouring, which needs no more slots of a kind than are ever live at once.
 void assignSlots(const Frame& frame, const CompileOptions& options, Plan& plan) {
   std::vector<std::uint32_t> byFirst;
@@ -153,9 +166,8 @@ void assignSlots(const Frame& frame, const CompileOptions& options, Plan& plan) 
       byFirst.push_back(index);
     }
   }
-  std::vector<std::uint32_t> byLast = byFirst;
-  std::ranges::stable_sort(byFirst, {}, [&](auto index) { return plan.resources[index].first; });
-  std::ranges::stable_sort(byLast, {}, [&](auto index) { return plan.resources[index].last; });
+  const std::vector<std::uint32_t> byLast = sortedBy(&Plan::Resource::last, byFirst, plan);
+  byFirst = sortedBy(&Plan::Resource::first, byFirst, plan);
 
   std::map<Fit, std::vector<std::uint32_t>> freeSlots;
   const auto freeFor = [&](std::uint32_t index) -> std::vector<std::uint32_t>& {

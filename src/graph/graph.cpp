@@ -78,11 +78,10 @@ TextureHandle Graph::createTexture(const TextureDesc& desc) {
 
 BufferHandle Graph::createBuffer(const BufferDesc& desc) {
   constexpr std::uint64_t granule = 256;
-  return {
-      addResource({.name = labelOr(desc.label),
-                   .kind = Kind::Buffer,
-                   .bytes = std::max(roundUp(desc.bytes, granule), std::max(desc.bytes, granule)),
-                   .zeroed = desc.zeroed})};
+  return {addResource({.name = labelOr(desc.label),
+                       .kind = Kind::Buffer,
+                       .bytes = std::max({roundUp(desc.bytes, granule), desc.bytes, granule}),
+                       .zeroed = desc.zeroed})};
 }
 
 BufferHandle Graph::upload(std::string_view label, std::span<const std::byte> bytes) {

@@ -55,11 +55,17 @@ std::optional<std::uint32_t> unlessNone(std::uint32_t index) {
   return index == none ? std::nullopt : std::optional(index);
 }
 
-void describePasses(const Frame& frame, const Plan& plan, GraphReport& report) {
+/// Those that run, in order, and then the culled ones.
+std::vector<std::uint32_t> listPasses(const Plan& plan) {
   std::vector<std::uint32_t> listed = plan.order;
-  for (std::uint32_t pass = 0; pass < frame.passes.size(); ++pass) {
+  for (std::uint32_t pass = 0; pass < plan.live.size(); ++pass) {
     if (!plan.live[pass]) listed.push_back(pass);
   }
+  return listed;
+}
+
+void describePasses(const Frame& frame, const Plan& plan, GraphReport& report) {
+  const std::vector<std::uint32_t> listed = listPasses(plan);
   std::vector<std::uint32_t> positions(listed.size());
   for (std::uint32_t position = 0; position < listed.size(); ++position) {
     positions[listed[position]] = position;

@@ -53,8 +53,7 @@ std::optional<vec2> FrameAssembler::prepare(const RenderPipeline& pipeline,
 // Consumers mostly stand after their producers, so going backwards mostly takes one round.
 void FrameAssembler::prepareAll(const ModuleContext& context) {
   for (auto entry = entries_.rbegin(); entry != entries_.rend();
-       entry = std::find_if(entries_.rbegin(), entries_.rend(),
-                            [](const Entry& next) { return next.due; })) {
+       entry = std::ranges::find_if(entries_.rbegin(), entries_.rend(), &Entry::due)) {
     entry->due = false;
     within(*entry->module, [&] { entry->preparation = entry->module->prepare(context); });
     if (!entry->preparation.enabled) continue;

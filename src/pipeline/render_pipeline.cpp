@@ -46,10 +46,11 @@ RenderPipeline& RenderPipeline::insertAfter(const Anchor& anchor, Module module)
 }
 
 RenderPipeline& RenderPipeline::replace(const Anchor& anchor, Module module) {
-  const Module old = modules_[require(anchor)];
+  const std::size_t place = require(anchor);
+  const Module old = modules_[place];
   if (module == old) return *this;
   admit(module, old.get());
-  std::ranges::replace(modules_, old, module);
+  modules_[place] = std::move(module);
   release(*old);
   return *this;
 }
