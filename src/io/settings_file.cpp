@@ -20,23 +20,32 @@ SettingValue valueOf(const nlohmann::json& json) {
   return json.is_string() ? json.get<std::string>() : json.dump();
 }
 
+/// The parser keeps no positions, so the key is looked for.
+std::size_t offsetOfKey(const std::string& name, std::string_view text, std::size_t start) {
+  return std::min(text.find('"' + name + '"', start), text.size());
+}
+
+void checkVersion(const nlohmann::json& root, std::string_view text) {
+  const auto version = root.find("version");
+  if (version == root.end() || *version == formatVersion) return;
+  throw Error(
+      ErrorCode::Unsupported,
+      fmt::format("it has version {}, and this Weft reads {}", version->dump(), formatVersion),
+      {.line = io::lineAt(text, offsetOfKey("version", text, 0))});
+}
+
 /// Applies an object whose members' keys begin with `prefix`, and which starts at `offset`.
 void apply(const nlohmann::json& object, const std::string& prefix, std::string_view text,
            std::size_t offset, Settings& settings) {
   for (const auto& [name, value] : object.items()) {
     const std::string key = prefix + name;
-    // The parser keeps no positions, so the key is looked for.
-    const std::size_t at = std::min(text.find('"' + name + '"', offset), text.size());
+    if (key == "version") continue;
+    const std::size_t at = offsetOfKey(name, text, offset);
     if (value.is_object()) {
       apply(value, key + '.', text, at, settings);
       continue;
     }
     try {
-      if (key == "version") {
-        if (value == formatVersion) continue;
-        throw Error(ErrorCode::Unsupported, fmt::format("it has version {}, and this Weft reads {}",
-                                                        value.dump(), formatVersion));
-      }
       if (value.is_string()) {
         settings.set(key, value.get_ref<const std::string&>());
       } else if (const SettingInfo& setting = findSetting(key); setting.type == SettingType::Text) {
@@ -56,8 +65,10 @@ void apply(const nlohmann::json& object, const std::string& prefix, std::string_
 void loadSettings(const std::string& path, Settings& settings) {
   settings = io::namingFile(path, [&] {
     const std::string text = readTextFile(path);
+    const std::shared_ptr<const nlohmann::json> root = io::parseJsonObject(text);
+    checkVersion(*root, text);
     Settings changed = settings;
-    apply(*io::parseJsonObject(text), "", text, 0, changed);
+    apply(*root, "", text, 0, changed);
     return changed;
   });
 }

@@ -13,8 +13,7 @@ Image loadImage(const std::string& path);
 /// An equirectangular image as light. 8-bit files are decoded from sRGB.
 Environment loadEnvironment(const std::string& path);
 
-/// Writes the values as they are, whole or not at all, in the kind of file that the extension
-/// names.
+/// Writes the values as they are, whole or not at all, in the kind of file the extension names.
 /// `.png`, `.jpg` and `.webp` take 8-bit RGBA or BGRA; `.exr` takes floats and integers.
 void saveImage(const Image& image, const std::string& path);
 

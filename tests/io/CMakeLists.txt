@@ -1,0 +1,2 @@
+find_package(nlohmann_json REQUIRED)
+weft_test(io weft::io nlohmann_json::nlohmann_json)
