@@ -7,6 +7,9 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(WeftCodecs REQUIRED IMPORTED_TARGET GLOBAL libdeflate libturbojpeg libwebp spng)
 find_path(Stb_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
+# Its one definition only marks exports, and has nested quotes that scripts/tidy cannot split.
+set_property(TARGET meshoptimizer::meshoptimizer PROPERTY INTERFACE_COMPILE_DEFINITIONS "")
+
 weft_layer(io weft::scene)
 target_include_directories(weft_io PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(weft_io SYSTEM PRIVATE ${Stb_INCLUDE_DIR})

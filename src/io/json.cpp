@@ -30,21 +30,28 @@ void checkDepth(std::string_view text) {
   }
 }
 
-/// Hears where parsing stops, which the library's exception for a number too large leaves out.
-struct SyntaxErrorReporter : nlohmann::detail::json_sax_acceptor<nlohmann::json> {
-  std::string_view text;
-
-  [[nodiscard]] bool parse_error(std::size_t end, const std::string& /*token*/,
-                                 const std::exception& error) const {
+nlohmann::json parse(std::string_view text) {
+  try {
+    return nlohmann::json::parse(text);
+  } catch (const nlohmann::json::parse_error& error) {
     // Drop the library's own prefix and position, and its echo of what may be binary data.
     std::string_view cause = error.what();
     cause = cause.substr(0, cause.find("; last read"));
-    const std::size_t dash = cause.find(" - ");
-    cause = cause.substr(dash != std::string_view::npos ? dash + 3 : cause.find("] ") + 2, 100);
-    throw Error(ErrorCode::FileMalformed, fmt::format("invalid JSON: {}", cause),
-                {.line = lineAt(text, end - 1)});
+    cause.remove_prefix(cause.find(" - ") + 3);
+    throw Error(
+        ErrorCode::FileMalformed, fmt::format("invalid JSON: {}", cause),
+        {.line = lineAt(text, error.byte - 1),
+         .remedy =
+             cause == "invalid literal" ? "JSON has no comments, NaN or unquoted words" : ""});
+  } catch (const nlohmann::json::out_of_range& error) {
+    // This exception has no position, but ends with the number in quotes.
+    std::string_view number = error.what();
+    number.remove_prefix(number.find('\'') + 1);
+    number.remove_suffix(1);
+    throw Error(ErrorCode::FileMalformed, fmt::format("the number {:.40} is too large", number),
+                {.line = lineAt(text, text.find(number))});
   }
-};
+}
 
 std::string joined(const std::string& path, std::string_view key) {
   return path.empty() ? std::string(key) : fmt::format("{}.{}", path, key);
@@ -169,11 +176,7 @@ void Json::expect(bool satisfied, std::string_view kind) const {
 
 std::shared_ptr<const nlohmann::json> parseJsonObject(std::string_view text) {
   checkDepth(text);
-  auto root = std::make_shared<nlohmann::json>(nlohmann::json::parse(text, nullptr, false));
-  if (root->is_discarded()) {
-    SyntaxErrorReporter reporter{{}, text};
-    nlohmann::json::sax_parse(text, &reporter);
-  }
+  auto root = std::make_shared<nlohmann::json>(parse(text));
   if (!root->is_object()) {
     throw Error(ErrorCode::FileMalformed, "expected a JSON object", {.line = 1});
   }

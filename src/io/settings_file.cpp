@@ -28,10 +28,13 @@ std::size_t offsetOfKey(const std::string& name, std::string_view text, std::siz
 void checkVersion(const nlohmann::json& root, std::string_view text) {
   const auto version = root.find("version");
   if (version == root.end() || *version == formatVersion) return;
+  const ErrorContext place{.line = io::lineAt(text, offsetOfKey("version", text, 0))};
+  if (!version->is_number())
+    throw Error(ErrorCode::FileMalformed, "version must be a number, without quotes", place);
   throw Error(
       ErrorCode::Unsupported,
       fmt::format("it has version {}, and this Weft reads {}", version->dump(), formatVersion),
-      {.line = io::lineAt(text, offsetOfKey("version", text, 0))});
+      place);
 }
 
 /// Applies an object whose members' keys begin with `prefix`, and which starts at `offset`.

@@ -22,9 +22,8 @@ namespace fs = std::filesystem;
 using namespace std::string_literals;
 using enum ErrorCode;
 
-class Files : public testing::Test {
- protected:
-  Image roundTrip(const Image& image, std::string_view name) {
+struct Files : testing::Test {
+  [[nodiscard]] Image roundTrip(const Image& image, std::string_view name) const {
     saveImage(image, folder.path(name));
     return loadImage(folder.path(name));
   }
@@ -72,9 +71,11 @@ TEST_F(Files, RefusesImagesThatDoNotSuitTheFile) {
   EXPECT_EQ(imageFormatFor("a.EXR"), Format::RGBA16Float);
   EXPECT_EQ(imageFormatFor("a.webp"), Format::RGBA8Unorm);
   EXPECT_TRUE(fails(Unsupported, [] { imageFormatFor("a.gif"); }, {"a.gif", ".png", ".exr"}));
-  EXPECT_TRUE(fails(InvalidArgument, [&] { roundTrip(gradient(Format::RGBA16Float), "a.png"); },
+  EXPECT_TRUE(fails(InvalidArgument,
+                    [&] { std::ignore = roundTrip(gradient(Format::RGBA16Float), "a.png"); },
                     {"a.png", ".exr"}));
-  EXPECT_TRUE(fails(InvalidArgument, [&] { roundTrip(gradient(Format::RGBA8Unorm), "a.exr"); }));
+  EXPECT_TRUE(fails(InvalidArgument,
+                    [&] { std::ignore = roundTrip(gradient(Format::RGBA8Unorm), "a.exr"); }));
   EXPECT_TRUE(fs::is_empty(folder.path()));
 }
 
@@ -84,7 +85,7 @@ TEST_F(Files, RefusesTruncatedImages) {
   EXPECT_EQ(loadImage(folder.write("a.hdr", header + "-Y 2 +X 8\n" + row + row)).at(7, 1),
             vec4(2, 1, 0.5, 1));
   for (const char* name : {"a.png", "a.jpg", "a.webp", "a.exr"}) {
-    roundTrip(gradient(imageFormatFor(name)), name);
+    saveImage(gradient(imageFormatFor(name)), folder.path(name));
   }
   for (const char* name : {"a.png", "a.jpg", "a.webp", "a.exr", "a.hdr"}) {
     const std::string whole = readFile(folder.path(name));
@@ -175,6 +176,7 @@ TEST_F(Files, SettingsApplyWholeOrNotAtAll) {
                     {"s.json:2:", "sample.enabled"}));
   EXPECT_TRUE(fails(InvalidSetting, loading("{\"sample\": {\n\n\"count\": 10}}"), {"s.json:3:"}));
   EXPECT_TRUE(fails(FileMalformed, loading("{\n\"sample.count\": 4,}"), {"s.json:2:"}));
+  EXPECT_TRUE(fails(FileMalformed, loading(R"({"version": "1"})"), {"without quotes"}));
   // A later version is the cause to name, although its keys may be unknown too.
   EXPECT_TRUE(fails(Unsupported, loading(R"({"later": 1, "version": 2})"), {"version 2"}));
 

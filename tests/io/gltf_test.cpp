@@ -25,8 +25,7 @@ std::string packed(std::initializer_list<T> values) {
 }
 
 /// A textured square, which tests edit through JSON pointers.
-class Gltf : public testing::Test {
- protected:
+struct Gltf : testing::Test {
   Gltf() {
     set("/accessors/0/bufferView", addView(packed<float>({0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0})));
     set("/accessors/1/bufferView", addView(packed<std::uint8_t>({0, 1, 2, 3})));

@@ -43,6 +43,7 @@ class TemporaryFolder {
   }
 
   /// Creates a file, and the folders above it, and returns its path.
+  // NOLINTNEXTLINE(readability-make-member-function-const): it changes the folder.
   std::string write(std::string_view name, std::string_view contents) {
     const std::filesystem::path file = path(name);
     std::filesystem::create_directories(file.parent_path());

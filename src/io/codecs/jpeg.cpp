@@ -32,6 +32,9 @@ Size measure(Bytes file) {
                                          &height, &subsampling, &colorSpace);
   // The call also fails for unusual subsampling, which decodes well.
   if (width == 0) check(jpeg, status);
+  if (colorSpace == TJCS_CMYK || colorSpace == TJCS_YCCK) {
+    throw Error(ErrorCode::Unsupported, "the JPEG image is in CMYK", {.remedy = "save it as RGB"});
+  }
   return {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
 }
 

@@ -59,11 +59,12 @@ Accessor readAttribute(Document& document, const draco::Mesh& mesh, const Json& 
 }
 
 Accessor readFaces(Document& document, const draco::Mesh& mesh, const Json& extension) {
-  constexpr std::size_t faceBytes = sizeof(draco::Mesh::Face);
-  static_assert(faceBytes == 3 * sizeof(std::uint32_t));
+  constexpr std::size_t faceBytes = sizeof(uvec3);
   std::string& bytes = document.allocate(mesh.num_faces() * faceBytes, extension);
   for (std::uint32_t face = 0; face < mesh.num_faces(); ++face) {
-    std::memcpy(&bytes[face * faceBytes], mesh.face(draco::FaceIndex(face)).data(), faceBytes);
+    const auto& [first, second, third] = mesh.face(draco::FaceIndex(face));
+    const uvec3 corners(first.value(), second.value(), third.value());
+    std::memcpy(&bytes[face * faceBytes], &corners, faceBytes);
   }
   return {.json = extension,
           .component = Component::UnsignedInt,
