@@ -151,12 +151,13 @@ void DrawableStore::rebuildNode(const Scene& scene, NodeId id, NodeState& state)
 
   state.records = allocate(recordSpace_, pieces.size() * state.instances.count, "drawn primitives");
   boxes_.resize(std::max<std::size_t>(boxes_.size(), state.records.end()));
-  drawables_.resize(boxes_.size());
+  if (drawables_.use_count() > 1) drawables_ = std::make_shared<std::vector<Drawable>>(*drawables_);
+  drawables_->resize(boxes_.size());
   std::uint32_t record = state.records.first;
   for (std::uint32_t instance = 0; instance < state.instances.count; ++instance) {
     for (Drawable& drawable : pieces) {
       drawable.instance = instance;
-      drawables_[record++] = drawable;
+      (*drawables_)[record++] = drawable;
     }
   }
   changeStructure();
@@ -216,7 +217,7 @@ void DrawableStore::placeRecord(std::uint32_t record, const Piece& piece, std::u
     changeStructure();
   }
 
-  const std::uint32_t slot = MaterialStore::slotOf(drawables_[record].material);
+  const std::uint32_t slot = MaterialStore::slotOf((*drawables_)[record].material);
   const MaterialState& material = materials_.state(slot);
   const std::uint64_t variant = material.variant->key;
   const bool colored = (piece.flags & flag::color) != 0;

@@ -105,8 +105,9 @@ class DrawableStore {
   /// The records whose batches are not opaque.
   [[nodiscard]] const std::set<std::uint32_t>& transparent() const { return transparent_; }
   [[nodiscard]] const Drawable& drawable(std::uint32_t record) const {
-    return drawables_.at(record);
+    return drawables_->at(record);
   }
+  [[nodiscard]] std::shared_ptr<const std::vector<Drawable>> snapshot() const { return drawables_; }
   [[nodiscard]] const Batch& batch(std::uint32_t index) const { return batches_[index]; }
   [[nodiscard]] std::uint32_t batchLimit() const { return batches_.size(); }
   [[nodiscard]] const Bin& bin(std::uint32_t index) const { return bins_[index]; }
@@ -161,7 +162,8 @@ class DrawableStore {
   std::vector<std::uint32_t> moved_;
   std::vector<Bounds> changed_;
   std::vector<CullBox> boxes_;
-  std::vector<Drawable> drawables_;
+  /// Copied before a change, if a snapshot still shares it.
+  std::shared_ptr<std::vector<Drawable>> drawables_ = std::make_shared<std::vector<Drawable>>();
   SharedTable<std::tuple<std::uint64_t, std::uint32_t, bool>, Bin> bins_;
   SharedTable<std::tuple<std::uint64_t, std::uint32_t, std::uint32_t, bool, bool>, Batch> batches_;
   std::uint64_t structure_ = 0;

@@ -192,6 +192,10 @@ std::uint32_t GpuScene::drawableCount() const {
   return static_cast<std::uint32_t>(tables_->drawables.boxes().size());
 }
 
+std::shared_ptr<const std::vector<Drawable>> GpuScene::drawables() const {
+  return tables_->drawables.snapshot();
+}
+
 const Drawable& GpuScene::drawable(std::uint32_t record) const {
   return tables_->drawables.drawable(record);
 }

@@ -82,6 +82,8 @@ class GpuScene {
   /// Above every draw record's index.
   [[nodiscard]] std::uint32_t drawableCount() const;
   [[nodiscard]] const Drawable& drawable(std::uint32_t record) const;
+  /// All of them, as they are now and whatever becomes of the scene.
+  [[nodiscard]] std::shared_ptr<const std::vector<Drawable>> drawables() const;
 
   /// For the draw layer's own use.
   [[nodiscard]] const draw::SceneTables& tables() const { return *tables_; }

@@ -4,6 +4,7 @@
 #include "weft/visibility.wgsl"
 
 var depth: texture_depth_2d;
+var surfaceMotion: texture_2d<f32>;
 #if has(linearDepth)
 var linearDepth: texture_storage_2d<r32float, write>;
 #endif
@@ -30,7 +31,9 @@ fn previousPosition(position: vec3f, record: DrawRecord) -> vec3f {
 
 fn velocityAt(pixel: vec2u, stored: f32) -> vec2f {
   var before = pointAt(pixel, stored);
-#if has(visibility)
+#if has(surfaceMotion)
+  before += textureLoad(surfaceMotion, pixel, 0);
+#elif has(visibility)
   let record = visibleAt(pixel).record;
   if (record != NO_RECORD) {
     before = vec4f(previousPosition(before.xyz, drawRecords[record]), 1.0);

@@ -50,6 +50,20 @@ void publish(ModuleContext& context, std::span<const SurfaceOutput> outputs) {
   }
 }
 
+/// Depth and the draw record tell how a rigid surface has moved, but a deformed one needs its
+/// vertices.
+TextureHandle addSurfaceMotion(ModuleContext& context, const VisibleSurfaces& surfaces) {
+  static const Shader shader =
+      Shader(shaders::modules, "depth_prepass/surface_motion.wgsl").define("MOTION");
+  if (!context.isRequired(motionVector) || !context.draw.gpuScene.hasDeformedMotion()) return {};
+  return context.graph.addPass("SurfaceMotion", [&](PassBuilder& pass) {
+    SurfaceOutput motion{"motion", pass.createTexture({.format = Format::RGBA16Float})};
+    context.graph.setDomain(motion.texture, "world-space offset");
+    shadeSurfaces(pass, context.draw, surfaces, shader, {&motion, 1});
+    return motion.texture;
+  });
+}
+
 }  // namespace
 
 bool signalsNeedRecords(const ModuleContext& context) {
@@ -62,7 +76,9 @@ void addSignals(ModuleContext& context, const VisibleSurfaces& surfaces) {
   static const Shader fromMaterial(shaders::modules, "depth_prepass/material_signals.wgsl");
 
   if (std::vector outputs = createRequired(context, geometrySignals); !outputs.empty()) {
+    const TextureHandle motion = addSurfaceMotion(context, surfaces);
     context.graph.addPass("GeometrySignals", [&](PassBuilder& pass) {
+      if (motion) pass.sample("surfaceMotion", motion);
       pass.sample("depth", surfaces.depth);
       if (signalsNeedRecords(context)) pass.sample("visibility", surfaces.visibility);
       for (SurfaceOutput& output : outputs)

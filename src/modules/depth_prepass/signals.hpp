@@ -7,7 +7,7 @@ namespace weft {
 /// Whether a signal that is asked for must know which drawable each pixel shows.
 bool signalsNeedRecords(const ModuleContext& context);
 
-/// Makes and publishes the signals that are asked for, in at most two passes.
+/// Makes and publishes the signals that are asked for.
 void addSignals(ModuleContext& context, const VisibleSurfaces& surfaces);
 
 }  // namespace weft
