@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <cmath>
 #include <weft/pipeline/sampling.hpp>
 #include <weft/renderer/forward_plus.hpp>
 
+#include "configuration.hpp"
 #include "view_state.hpp"
 
 namespace weft::renderer {
@@ -84,6 +86,51 @@ void addSink(ModuleContext& context, std::optional<TextureHandle> presented) {
   if (context.frame.isLastSample()) graph.markOutput(context.backbuffer);
 }
 
+DrawContext drawContextOf(const Shared& shared, const Scene& scene,
+                          const ViewState::Previous& current, const ViewState::Previous& previous,
+                          Size renderSize) {
+  return {.device = shared.device,
+          .scene = scene,
+          .gpuScene = shared.scene,
+          .camera = resampled(current.camera, current.size, renderSize),
+          .previousCamera = resampled(previous.camera, current.size, renderSize),
+          .renderSize = renderSize,
+          .outputSize = current.size,
+          .uniforms = {.preExposure = shared.preExposure}};
+}
+
+/// Checks the frame's graph, records it and submits it.
+void submit(Shared& shared, const View& view, ViewState& state, const RenderPipeline& pipeline,
+            const ModuleContext& context) {
+  const auto check = [&](const GraphReport& report, bool isNew) {
+    if (isNew) checkStructure(context, pipeline, state.assembler.statuses(), report);
+    checkBudget(context, report);
+  };
+  Encoder encoder(shared.device);
+  encoder.setUniform("view", context.draw.uniforms);
+  shared.scene.bind(encoder, view.camera);
+  state.executor.run(state.graph, encoder,
+                     {.timing = std::max(view.timing, state.adaptive.timing()),
+                      .compile = {.aliasing = view.settings.get(aliasingSetting)},
+                      .check = std::cref(check)});
+
+  // A caller that never waits would otherwise queue work, and its memory, without end.
+  shared.device.waitFor(shared.inFlight.front());
+  std::shift_left(shared.inFlight.begin(), shared.inFlight.end(), 1);
+  shared.inFlight.back() = shared.device.lastSubmission();
+}
+
+void commit(Shared& shared, ViewState& state, const ModuleContext& context) {
+  ++state.nextIndex;
+  state.adaptive.noteRun(context.frame.offline);
+  state.renderSize = context.draw.renderSize;
+  state.outputShape = context.finalTarget.shape();
+  state.history.commit();
+  state.history.releaseUnused();
+  shared.history.commit();
+  state.sharedBytes = shared.history.bytes();
+}
+
 }  // namespace
 
 bool drawView(Shared& shared, const Scene& scene, const View& view, ViewState& state,
@@ -102,18 +149,12 @@ bool drawView(Shared& shared, const Scene& scene, const View& view, ViewState& s
   time.index += state.nextIndex;
   time.afterReset = !state.previous;
 
-  const double scale = view.settings.get(resolutionScaleSetting);
-  const Size renderSize = size.scaled(scale, scale);
-  DrawContext draw{.device = shared.device,
-                   .scene = scene,
-                   .gpuScene = shared.scene,
-                   .camera = resampled(view.camera, size, renderSize),
-                   .previousCamera = resampled(previous.camera, size, renderSize),
-                   .renderSize = renderSize,
-                   .outputSize = size};
-  draw.uniforms.preExposure = shared.preExposure;
+  const double scale = time.offline
+                           ? view.settings.get(resolutionScaleSetting)
+                           : state.adaptive.choose(view.settings, shared.device, state.executor);
+  DrawContext draw = drawContextOf(shared, scene, current, previous, size.scaled(scale, scale));
   setUniforms(draw, time, previous, std::nullopt);
-  state.queue.cull(shared.scene, draw.camera, renderSize.aspect());
+  state.queue.cull(shared.scene, draw.camera, draw.renderSize.aspect());
 
   const FrameGuard guard(state);
   state.graph.reset(draw.renderSize);
@@ -134,22 +175,11 @@ bool drawView(Shared& shared, const Scene& scene, const View& view, ViewState& s
   const RenderPipeline& pipeline = view.pipeline ? *view.pipeline : *defaultForwardPlusPipeline();
   setUniforms(draw, time, previous, state.assembler.prepare(pipeline, context));
   addSink(context, state.assembler.setup(context));
-
-  Encoder encoder(shared.device);
-  encoder.setUniform("view", draw.uniforms);
-  shared.scene.bind(encoder, view.camera);
-  state.executor.run(state.graph, encoder,
-                     {view.timing, {.aliasing = view.settings.get(aliasingSetting)}});
+  submit(shared, view, state, pipeline, context);
 
   state.previous = current;
-  ++state.nextIndex;
   state.ownTarget = view.target ? Texture() : target;
-  state.renderSize = draw.renderSize;
-  state.outputShape = target.shape();
-  state.history.commit();
-  state.history.releaseUnused();
-  shared.history.commit();
-  state.sharedBytes = shared.history.bytes();
+  commit(shared, state, context);
   return true;
 }
 

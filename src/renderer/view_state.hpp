@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
 #include <weft/renderer/view.hpp>
+
+#include "adaptive_scale.hpp"
 
 namespace weft::renderer {
 
@@ -14,6 +17,8 @@ struct Shared {
   GpuScene scene;
   History history;
   float preExposure = 1;
+  /// The submissions that the GPU may still be working on, oldest first.
+  std::array<std::uint64_t, 4> inFlight{};
 };
 
 /// Everything behind a ViewMemory.
@@ -37,6 +42,7 @@ struct ViewState {
   Blackboard blackboard;
   FrameAssembler assembler;
   RenderQueue queue;
+  AdaptiveScale adaptive;
   Texture ownTarget;
 
   std::optional<Previous> previous;

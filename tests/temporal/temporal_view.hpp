@@ -9,14 +9,8 @@ namespace weft::test {
 
 /// A plain view with TAA on.
 inline View temporalView(const Camera& camera = frontCamera(), Size size = {32, 32}) {
-  using namespace ForwardPlusModules;
   View view = plainView(camera, size);
   view.settings.set(antiAliasingSetting, AntiAliasing::Taa);
-  RenderPipeline& pipeline = pipelineOf(view);
-  if (!pipeline.has(taa())) {
-    pipeline.insertAfter(accumulate(), taa()).insertAfter(taa(), upscale());
-    pipeline.insertAfter(upscale(), lateTransparentPass());
-  }
   return view;
 }
 

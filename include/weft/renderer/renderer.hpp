@@ -54,8 +54,8 @@ class Renderer {
 
   [[nodiscard]] const Device& device() const;
 
-  /// Submits a real-time frame for each view, and does not wait for the GPU. A view that fails
-  /// submits nothing and spares the others; the next frame starts clean.
+  /// Submits a real-time frame for each view, and waits only if the GPU is four submissions behind.
+  /// A view that fails submits nothing and spares the others; the next frame starts clean.
   [[nodiscard]] FrameResult render(const FrameState& state, std::span<View* const> views);
   /// The same for one view. It throws if that fails.
   void render(const Scene& scene, View& view, double time = 0);

@@ -17,6 +17,12 @@ inline const Setting<bool> aliasingSetting{
 inline const Setting<double> resolutionScaleSetting{
     "resolution.scale", 1, 0.25, 1,
     "The scene's size as a share of the output's; with a target time, the most that it may be"};
+inline const Setting<double> resolutionTargetSetting{
+    "resolution.target_ms", 0, 0, 10000,
+    "A GPU time for real-time frames to hold by lowering the scale; 0 is off"};
+inline const Setting<double> memoryBudgetSetting{
+    "memory.budget_mb", 0, 0, 1e9,
+    "Refuse a frame whose targets, history and output pass so many MiB; 0 is no limit"};
 
 /// What a view's last frame was made of.
 struct FrameReport {
