@@ -39,7 +39,7 @@ void checkAttachments(const declared::Frame& frame, std::uint32_t limit) {
   }
 }
 
-/// Whether the graph makes a texture of that name, and no pass takes anything from it.
+/// Whether a pass that runs makes a texture of that name, and no pass takes anything from it.
 bool isUnread(const GraphReport& report, Name key) {
   bool made = false;
   for (const GraphReport::Pass& pass : report.passes) {
@@ -47,7 +47,7 @@ bool isUnread(const GraphReport& report, Name key) {
       const GraphReport::Resource& resource = report.resources[access.resource];
       if (resource.name != key.text) continue;
       if (!access.writes || resource.output) return false;
-      made = true;
+      made = made || !pass.culled;
     }
   }
   return made;

@@ -190,6 +190,8 @@ TEST_F(Configuration, RefusesASignalWithNoReader) {
     }
     void setup(ModuleContext& /*context*/) override {}
   };
+  // One pass makes both signals, so the unread one cannot be culled.
+  Capture::of(sceneNormal, view);
   EXPECT_TRUE(refuses(std::make_shared<Idle>(), ErrorCode::InvalidConfiguration, {"sceneAlbedo"}));
 }
 
