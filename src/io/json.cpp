@@ -77,7 +77,7 @@ std::string pathTo(const nlohmann::json* target, const nlohmann::json* root) {
 
 Json Json::operator[](std::string_view key) const {
   if (value_ == nullptr) return *this;
-  expect(value_->is_object(), "an object");
+  if (!value_->is_object()) failToBe("an object");
   const auto found = value_->find(key);
   Json member = *this;
   member.value_ = found == value_->end() || found->is_null() ? nullptr : &*found;
@@ -87,7 +87,7 @@ Json Json::operator[](std::string_view key) const {
 }
 
 std::vector<std::string_view> Json::keys() const {
-  expect(value_ != nullptr && value_->is_object(), "an object");
+  if (value_ == nullptr || !value_->is_object()) failToBe("an object");
   std::vector<std::string_view> keys;
   for (auto member = value_->begin(); member != value_->end(); ++member) {
     keys.emplace_back(member.key());
@@ -97,12 +97,12 @@ std::vector<std::string_view> Json::keys() const {
 
 std::size_t Json::size() const {
   if (value_ == nullptr) return 0;
-  expect(value_->is_array(), "an array");
+  if (!value_->is_array()) failToBe("an array");
   return value_->size();
 }
 
 Json Json::at(std::size_t index) const {
-  expect(index < size(), "a longer array");
+  if (index >= size()) failToBe("a longer array");
   Json item = *this;
   item.value_ = &(*value_)[index];
   return item;
@@ -124,27 +124,28 @@ std::size_t Json::indexInto(const Json& array) const {
 }
 
 double Json::number() const {
-  expect(value_ != nullptr && value_->is_number(), "a number");
+  if (value_ == nullptr || !value_->is_number()) failToBe("a number");
   const auto number = value_->get<double>();
-  expect(std::isfinite(static_cast<float>(number)), "a number that fits a 32-bit float");
+  if (!std::isfinite(static_cast<float>(number))) failToBe("a number that fits a 32-bit float");
   return number;
 }
 
 std::uint64_t Json::whole() const {
   const double value = number();
-  expect(value >= 0 && value <= maxWhole && value == std::floor(value),
-         "a whole number from 0 to 2^40");
+  if (value < 0 || value > maxWhole || value != std::floor(value)) {
+    failToBe("a whole number from 0 to 2^40");
+  }
   return static_cast<std::uint64_t>(value);
 }
 
 std::string_view Json::text() const {
-  expect(value_ != nullptr && value_->is_string(), "a string");
+  if (value_ == nullptr || !value_->is_string()) failToBe("a string");
   return value_->get_ref<const std::string&>();
 }
 
 bool Json::flag() const {
   if (value_ == nullptr) return false;
-  expect(value_->is_boolean(), "true or false");
+  if (!value_->is_boolean()) failToBe("true or false");
   return value_->get<bool>();
 }
 
@@ -170,8 +171,8 @@ void Json::fail(const Error& inner) const {
               {.remedy = inner.context().remedy});
 }
 
-void Json::expect(bool satisfied, std::string_view kind) const {
-  if (!satisfied) fail(value_ != nullptr ? fmt::format("must be {}", kind) : "is missing");
+void Json::failToBe(std::string_view kind) const {
+  fail(value_ != nullptr ? fmt::format("must be {}", kind) : "is missing");
 }
 
 std::shared_ptr<const nlohmann::json> parseJsonObject(std::string_view text) {

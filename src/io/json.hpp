@@ -71,7 +71,7 @@ class Json {
   [[noreturn]] void fail(const Error& inner) const;
 
  private:
-  void expect(bool satisfied, std::string_view kind) const;
+  [[noreturn]] void failToBe(std::string_view kind) const;
 
   const nlohmann::json* root_;
   const nlohmann::json* value_;

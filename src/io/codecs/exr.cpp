@@ -47,8 +47,9 @@ Size measure(Bytes file) {
 const char* greyChannel(const Imf::ChannelList& channels) {
   if (channels.findChannel("R") != nullptr) return nullptr;
   if (channels.findChannel("Y") != nullptr && channels.findChannel("RY") == nullptr) return "Y";
-  auto first = channels.begin();
-  if (first != channels.end() && ++first == channels.end()) return channels.begin().name();
+  int count = 0;
+  for (auto channel = channels.begin(); channel != channels.end(); ++channel) ++count;
+  if (count == 1) return channels.begin().name();
   throw Error(ErrorCode::Unsupported, "the OpenEXR image has neither RGB nor plain Y channels",
               {.remedy = "save it as a single RGB layer"});
 }

@@ -52,7 +52,8 @@ class Accessors {
     const std::size_t count = selection.empty() ? accessor.count : selection.size();
     document_->spend(count * sizeof(T), accessor.json);
     std::vector<T> values(count, T(1));
-    accessor.readFloats(values.data(), sizeof(T) / sizeof(float), selection);
+    constexpr std::size_t floatBytes = sizeof(float);
+    accessor.readFloats(values.data(), sizeof(T) / floatBytes, selection);
     return values;
   }
 

@@ -49,7 +49,7 @@ std::vector<Job> planJobs(Loader& loader) {
     }
   }
   // Longest first, so that the threads finish together.
-  std::ranges::stable_sort(jobs, std::greater(), [](const Job& job) { return job.file.size(); });
+  std::ranges::sort(jobs, std::greater(), [](const Job& job) { return job.file.size(); });
   return jobs;
 }
 

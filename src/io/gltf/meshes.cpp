@@ -52,7 +52,7 @@ Indices asList(Indices indices, Mode mode) {
 Indices compact(Indices& indices) {
   Indices used = indices;
   std::ranges::sort(used);
-  used.erase(std::unique(used.begin(), used.end()), used.end());
+  used.erase(std::ranges::unique(used).begin(), used.end());
   for (std::uint32_t& index : indices) {
     index = static_cast<std::uint32_t>(std::ranges::lower_bound(used, index) - used.begin());
   }
