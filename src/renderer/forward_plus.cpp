@@ -8,10 +8,11 @@ std::shared_ptr<RenderPipeline> createForwardPlusPipeline() {
   for (const RenderPipeline::Module& module :
        {// What is known before shading.
         skyUpdate(), clusterLights(), shadowMaps(), depthPrepass(), shadowMask(),
-        transmissionDepthForSsr(), hiZ(), sssProfile(), ambientOcclusion(),
+        transmissionDepthForSsr(), hiZ(), sssProfile(), ambientOcclusion(), screenRadiance(), ssr(),
+        ssgi(),
         // The scene's colour.
         lightPass(), subsurfaceDiffusion(), skyPass(), sceneColorGrab(), transparentPass(),
-        debugLines(),
+        sceneColorHistory(), debugLines(),
         // From samples to a picture.
         accumulate(), taa(), upscale(), lateTransparentPass(), exposure(), bloom(), compositeTail(),
         fxaa(), signalView()}) {

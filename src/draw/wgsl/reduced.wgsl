@@ -53,9 +53,12 @@ fn packGuided(guided: Guided) -> u32 {
   return rounded | u32(saturate(guided.value) * 1023.0 + 0.5);
 }
 
-fn loadGuided(signal: texture_2d<u32>, texel: vec2i) -> Guided {
-  let bits = textureLoad(signal, texel, 0).x;
+fn unpackGuided(bits: u32) -> Guided {
   return Guided(f32(i32(bits & 1023u)) * (1.0 / 1023.0), bitcast<f32>(bits & ~1023u));
+}
+
+fn loadGuided(signal: texture_2d<u32>, texel: vec2i) -> Guided {
+  return unpackGuided(textureLoad(signal, texel, 0).x);
 }
 
 // How far a curved surface may leave its plane by the next texel, and what packing loses.

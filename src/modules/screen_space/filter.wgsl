@@ -1,0 +1,87 @@
+// Averages the 5x5 texels that share out a lobe's rays between them, and blends in the last frame.
+#include "weft/reprojection.wgsl"
+#include "weft/traced_light.wgsl"
+
+// The last frame's share.
+const PERSISTENCE = 0.88;
+// How far history may lie from this frame's mean, in standard deviations of the texels.
+const LEEWAY = 0.5;
+
+var noisy: texture_2d<u32>;
+var previous: texture_2d<u32>;
+var<uniform> historyScale: f32;
+var result: texture_storage_2d<rgba32uint, write>;
+
+struct Estimate {
+  mean: vec4f,
+  deviation: vec4f,
+}
+
+// How far another texel's rays can stand for this one's.
+fn likeness(own: Traced, other: Traced) -> f32 {
+  let angle = min(2.0 * square(own.roughness) + 0.05, 0.9);
+  return saturate(1.0 - (1.0 - dot(own.normal, other.normal)) * (2.0 / square(angle))) *
+    saturate(1.0 - 5.0 * abs(own.roughness - other.roughness));
+}
+
+// `blur` is the distance in texels at which a neighbour counts half.
+fn neighbourhood(grid: ReducedGrid, center: vec2i, own: Traced, position: vec3f, blur: f32) -> Estimate {
+  // Halved, since a shading normal's plane only roughly follows the surface.
+  let plane = 0.5 * tangentPlane(grid, position, own.normal);
+  var total = 1e-4;
+  var sum = total * own.light;
+  var squares = sum * own.light;
+  for (var y = -2; y <= 2; y++) {
+    for (var x = -2; x <= 2; x++) {
+      let texel = clampToGrid(grid, center + vec2i(x, y));
+      let tap = loadTraced(noisy, texel);
+      let weight = planeWeight(grid, plane, texel, tap.distance) * likeness(own, tap) *
+        exp2(-f32(x * x + y * y) / square(blur));
+      total += weight;
+      sum += weight * tap.light;
+      squares += weight * tap.light * tap.light;
+    }
+  }
+  let mean = sum / total;
+  return Estimate(mean, sqrt(max(squares / total - mean * mean, vec4f(0.0))));
+}
+
+#if has(previous)
+// History only settles this frame's noise. Where the texels agree it has no room, so nothing trails.
+fn blendHistory(grid: ReducedGrid, before: Reprojection, now: Estimate) -> vec4f {
+  var sum = vec4f(0.0);
+  var total = 0.0;
+  for (var corner = 0u; corner < 4u; corner++) {
+    let tap = bilinearTap(grid, before.pixel, corner);
+    let old = loadTraced(previous, tap.texel);
+    let weight = tap.weight * f32(showedSurface(before, old.distance));
+    sum += weight * old.light;
+    total += weight;
+  }
+  let change = sum / max(total, 1e-6) * vec4f(vec3f(historyScale), 1.0) - now.mean;
+  let room = LEEWAY * now.deviation;
+  return now.mean + clamp(change, -room, room) * (PERSISTENCE * saturate(4.0 * total));
+}
+#endif
+
+@compute @workgroup_size(16, 8)
+fn filterLight(@builtin(global_invocation_id) id: vec3u) {
+  let grid = reducedGrid(textureDimensions(result));
+  let texel = vec2i(id.xy);
+  if (any(texel > grid.last)) {
+    return;
+  }
+  var own = loadTraced(noisy, texel);
+  // A mirror's single ray has no noise, and the more samples make a pixel, the less blur it needs.
+  let blur = 0.4 * square(own.roughness) * f32(grid.last.y + 1) * view.gradientScale;
+  if (own.roughness < 0.999 * UNTRACED && blur > 0.3) {
+    let position = viewPositionOfTexel(grid, texel, own.distance);
+    let now = neighbourhood(grid, texel, own, position, blur);
+    own.light = now.mean;
+#if has(previous)
+    let before = reproject(grid, pixelOfTexel(grid, texel), position, own.normal);
+    own.light = blendHistory(grid, before, now);
+#endif
+  }
+  textureStore(result, texel, packTraced(own));
+}

@@ -1,0 +1,1 @@
+weft_test(screen_space test_rendering test_path_tracer)
