@@ -119,6 +119,7 @@ BoundGroup BindGroupCache::resolve(const GroupLayout& layout, const BindingTable
     key = hashMix(key, hashOf(bound));
     if (slot.kind == ResourceKind::Uniform) group.offsets.at(group.offsetCount++) = bound.offset;
   }
+  group.key = key;
   const auto found = groups_.find(key);
   group.native = found != groups_.end() ? found->second.native.get() : create(key, layout, table);
   return group;

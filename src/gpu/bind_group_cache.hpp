@@ -29,6 +29,7 @@ struct GroupLayout {
 /// A bind group with its uniforms' dynamic offsets.
 struct BoundGroup {
   WGPUBindGroup native = nullptr;
+  std::uint64_t key = 0;  ///< A new group may be given a released one's address.
   std::uint32_t offsetCount = 0;
   std::array<std::uint32_t, 12> offsets{};
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <glm/common.hpp>
 
 #include "encoder_state.hpp"
 #include "resources.hpp"
@@ -44,6 +45,19 @@ void checkInside(Rect rect, Size size) {
                 fmt::format("{}x{} pixels at ({}, {}) leave the {}x{} target", rect.width,
                             rect.height, rect.x, rect.y, size.width, size.height));
   }
+}
+
+/// wgpu-native's own check of such a range can overflow.
+WGPUBuffer checkedRange(const Buffer& buffer, const Device& device, Usage usage,
+                        std::uint64_t offset, std::uint64_t length) {
+  const gpu::BufferState& state = usable(buffer.state(), device, usage);
+  if (offset % 4 != 0 || offset > state.size || length > state.size - offset) {
+    throw Error(ErrorCode::InvalidArgument,
+                fmt::format("cannot read {} bytes at {} from '{}', which has {}", length, offset,
+                            state.label, state.size),
+                {.resource = state.label, .remedy = "stay inside it, at a multiple of four bytes"});
+  }
+  return state.native.get();
 }
 
 WGPUTexelCopyTextureInfo copyInfo(const gpu::TextureState& texture, const Subresources& range) {
@@ -93,6 +107,11 @@ bool Commands::isBound(Name name) const {
   return state().bindings.find(name.hash) != nullptr;
 }
 
+Texture Commands::boundTexture(Name name) const {
+  const gpu::Binding* bound = state().bindings.find(name.hash);
+  return bound != nullptr ? bound->texture : Texture();
+}
+
 void Commands::setUniformBytes(Name name, std::span<const std::byte> bytes) {
   constexpr std::size_t maxUniform = 65536;
   if (bytes.empty() || bytes.size() > maxUniform) {
@@ -114,7 +133,7 @@ void Commands::dispatch(const Shader& shader, uvec3 threads) {
     throw Error(ErrorCode::ShaderInvalid, "the shader's workgroup size is an expression",
                 {.remedy = "write it as numbers, or use dispatchGroups"});
   }
-  runGroups(state(), divideUp(threads, size));
+  runGroups(state(), threads / size + glm::min(threads % size, 1U));
 }
 
 void Commands::dispatchGroups(const Shader& shader, uvec3 groups) {
@@ -125,7 +144,8 @@ void Commands::dispatchGroups(const Shader& shader, uvec3 groups) {
 void Commands::dispatchIndirect(const Shader& shader, const Buffer& counts, std::uint64_t offset) {
   prepareCompute(state(), shader);
   wgpuComputePassEncoderDispatchWorkgroupsIndirect(
-      state().computing(), usable(counts.state(), device(), Usage::Indirect).native.get(), offset);
+      state().computing(), checkedRange(counts, device(), Usage::Indirect, offset, sizeof(uvec3)),
+      offset);
 }
 
 void Commands::setProgram(const Shader& shader, const RenderState& renderState) {
@@ -137,7 +157,7 @@ void Commands::setProgram(const Shader& shader, const RenderState& renderState) 
 
 void Commands::setVertexBuffer(std::uint32_t stream, const Buffer& buffer, std::uint64_t offset) {
   wgpuRenderPassEncoderSetVertexBuffer(state().drawing(), stream,
-                                       usable(buffer.state(), device(), Usage::Vertex).native.get(),
+                                       checkedRange(buffer, device(), Usage::Vertex, offset, 0),
                                        offset, WGPU_WHOLE_SIZE);
 }
 
@@ -175,14 +195,21 @@ void Commands::drawIndexed(const IndexedDraw& draw) {
 }
 
 void Commands::drawIndexedIndirect(const Buffer& draws, std::uint32_t first, std::uint32_t count) {
-  wgpuRenderPassEncoderMultiDrawIndexedIndirect(
-      prepareDraw(state()), usable(draws.state(), device(), Usage::Indirect).native.get(),
-      first * sizeof(IndexedDraw), count);
+  const std::uint64_t offset = first * sizeof(IndexedDraw);
+  WGPUBuffer native =
+      checkedRange(draws, device(), Usage::Indirect, offset, count * sizeof(IndexedDraw));
+  wgpuRenderPassEncoderMultiDrawIndexedIndirect(prepareDraw(state()), native, offset, count);
 }
 
 Size Commands::targetSize() const {
   state().drawing();
   return state().targetSize;
+}
+
+Format Commands::targetFormat() const {
+  state().drawing();
+  const gpu::TargetFormats& formats = state().targetFormats;
+  return formats.colorCount > 0 ? formats.colors[0] : formats.depth;
 }
 
 std::uint32_t Commands::colorTargets() const {

@@ -9,6 +9,7 @@
 
 #include "device_state.hpp"
 #include "shader_source.hpp"
+#include "wgsl_tokens.hpp"
 
 namespace weft {
 namespace gpu {
@@ -157,6 +158,31 @@ class Preprocessor {
   Composed::Origin here_;
 };
 
+/// The compiler recurses once for each operator of an expression and each `else if` of a chain, and
+/// overflows its stack on some tens of thousands.
+void checkDepth(const Composed& composed) {
+  constexpr std::size_t maxTokens = 8192;
+  std::vector<std::size_t> starts{0};  // Of the chain inside each open bracket.
+  std::size_t length = 0;
+  std::string_view previous;
+  for (const std::string_view token : wgsl::tokenize(composed.text)) {
+    const bool endsChain = token == ";" || token == "," || (previous == "}" && token != "else");
+    length = endsChain ? starts.back() : length + 1;
+    previous = token;
+    if (token == "(" || token == "[" || token == "{") starts.push_back(length);
+    if ((token == ")" || token == "]" || token == "}") && starts.size() > 1) {
+      length = starts.back();
+      starts.pop_back();
+    }
+    if (length <= maxTokens) continue;
+    const Composed::Origin& origin = composed.origins.at(
+        static_cast<std::size_t>(std::count(composed.text.data(), token.data(), '\n')));
+    throw Error(ErrorCode::ShaderInvalid,
+                fmt::format("a statement is more than {} tokens long", maxTokens),
+                {.file = std::string(origin.file), .line = origin.line, .remedy = "split it"});
+  }
+}
+
 /// Gives a group and a binding to each variable that lacks one.
 void numberBindings(Composed& composed) {
   std::map<std::uint32_t, std::uint32_t> nextBinding;
@@ -166,7 +192,6 @@ void numberBindings(Composed& composed) {
   }
   std::string text;
   std::size_t copied = 0;
-  std::size_t line = 0;
   for (wgsl::Resource& resource : composed.module.resources) {
     const std::uint32_t group = resource.group.value_or(passGroup);
     std::string attributes = resource.group ? "" : fmt::format("@group({}) ", group);
@@ -175,10 +200,9 @@ void numberBindings(Composed& composed) {
       attributes += fmt::format("@binding({}) ", nextBinding[group]);
       resource.binding = nextBinding[group]++;
     }
-    const auto before = std::string_view(composed.text).substr(copied, resource.position - copied);
-    line += static_cast<std::size_t>(std::ranges::count(before, '\n'));
-    composed.origins[line].inserted += static_cast<std::uint32_t>(attributes.size());
-    text.append(before).append(attributes);
+    text.append(composed.text, copied, resource.position - copied);
+    composed.insertions.push_back({text.size(), attributes.size()});
+    text += attributes;
     copied = resource.position;
   }
   composed.text = text.append(composed.text, copied);
@@ -231,6 +255,7 @@ Composed compose(const Shader& shader, Inquiry& inquiry) {
   Composed composed;
   Preprocessor preprocessor(shader, inquiry, composed);
   for (const std::string& root : shader.source()->roots) preprocessor.include(root);
+  checkDepth(composed);
   composed.module = wgsl::reflect(composed.text);
   numberBindings(composed);
   return composed;

@@ -46,12 +46,17 @@ struct Composed {
   struct Origin {
     std::string_view file;
     std::uint32_t line = 0;
-    std::uint32_t inserted = 0;  ///< Characters of binding attributes added to the line.
+  };
+  /// Binding attributes that were added to `text`, in bytes.
+  struct Insertion {
+    std::size_t position = 0;
+    std::size_t length = 0;
   };
 
   std::string text;
   std::vector<Origin> origins;  ///< For each line.
-  wgsl::Module module;          ///< Every resource has a group and a binding.
+  std::vector<Insertion> insertions;
+  wgsl::Module module;  ///< Every resource has a group and a binding.
 
   /// The compiler's report about `text` as an error in the user's file.
   [[nodiscard]] Error explain(std::string_view report) const;

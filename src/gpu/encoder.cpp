@@ -124,12 +124,16 @@ Encoder::~Encoder() {
 void Encoder::beginRender(std::span<const RenderAttachment> attachments, std::string_view label) {
   gpu::EncoderState& self = state();
   WGPUCommandEncoder encoder = self.outsidePasses();
+  if (attachments.empty())
+    throw Error(ErrorCode::InvalidAttachment, "a render pass needs an attachment");
   std::array<WGPURenderPassColorAttachment, 8> colors{};
   WGPURenderPassDepthStencilAttachment depth{};
   gpu::TargetFormats formats;
   for (const RenderAttachment& attachment : attachments) {
     const gpu::TextureState& texture =
         gpu::usable(attachment.texture.state(), self.device, Usage::Attachment);
+    gpu::throwIfExpired(texture);
+    if (texture.ofWindow) self.windowTextures.push_back(attachment.texture);
     const Subresources range =
         Subresources{attachment.mip, 1, attachment.layer, 1}.within(texture.shape);
     WGPUTextureView view = texture.view(range, WGPUTextureViewDimension_2D);
@@ -139,6 +143,8 @@ void Encoder::beginRender(std::span<const RenderAttachment> attachments, std::st
     self.targetSize = texture.shape.size.mip(attachment.mip);
     if (!attachment.readOnly) self.drawnTo.push_back({texture.id, range});
     if (infoOf(texture.shape.format).kind == TexelKind::Depth) {
+      if (formats.hasDepth)
+        throw Error(ErrorCode::InvalidAttachment, "a render pass takes one depth attachment");
       depth = {.view = view, .depthReadOnly = 1};
       if (!attachment.readOnly) depth = {view, load, store, clear.x};
       formats.hasDepth = true;
@@ -204,6 +210,7 @@ Readback Encoder::readTimestamps() {
 void Encoder::submit() {
   gpu::EncoderState& self = state();
   gpu::DeviceState& owner = self.device.state();
+  for (const Texture& texture : self.windowTextures) gpu::throwIfExpired(texture.state());
   // Submitting an invalid command buffer aborts the process, so every error must surface here.
   gpu::NativeCommandBuffer commands;
   owner.require("recording", [&] {
@@ -219,6 +226,7 @@ void Encoder::submit() {
   owner.lastSubmission = index;
   for (const auto& readback : std::exchange(self.readbacks, {})) readback->map(index);
   self.constants.clear();
+  for (const Texture& texture : self.windowTextures) texture.state().drawn = true;
 
   if (++owner.submissions % 16 == 0) {
     for (gpu::BufferPool* pool : {&owner.constants, &owner.readbacks, &owner.resolves})

@@ -45,6 +45,7 @@ struct EncoderState {
     Subresources range;
   };
   std::vector<Attached> drawnTo;
+  std::vector<Texture> windowTextures;
 
   BindingTable bindings;
   std::shared_ptr<const Program> program;

@@ -36,6 +36,7 @@ using NativeRenderPass = Owned<WGPURenderPassEncoder, wgpuRenderPassEncoderRelea
 using NativeRenderPipeline = Owned<WGPURenderPipeline, wgpuRenderPipelineRelease>;
 using NativeSampler = Owned<WGPUSampler, wgpuSamplerRelease>;
 using NativeShaderModule = Owned<WGPUShaderModule, wgpuShaderModuleRelease>;
+using NativeSurface = Owned<WGPUSurface, wgpuSurfaceRelease>;
 using NativeTexture = Owned<WGPUTexture, wgpuTextureRelease>;
 using NativeView = Owned<WGPUTextureView, wgpuTextureViewRelease>;
 

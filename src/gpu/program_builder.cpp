@@ -86,10 +86,11 @@ class Builder {
         [&] { module_.reset(wgpuDeviceCreateShaderModule(device.device.get(), &descriptor)); });
     if (error)
       throw isLoss(*error) ? device.errorFor("compiling", *error)
-                           : composed_.explain(error->message);
+                           : composed_.explain(error->message).within({.file = shader.name()});
   }
 
   [[nodiscard]] WGPUShaderModule module() const { return module_.get(); }
+  [[nodiscard]] const wgsl::Module& declarations() const { return composed_.module; }
 
   /// The one that the shader names, or else the stage's only one; null if that is `optional`.
   [[nodiscard]] const wgsl::EntryPoint* entry(Stage stage, bool optional = false) const {
@@ -161,7 +162,7 @@ class Builder {
   [[nodiscard]] Error fault(std::string cause, std::string remedy = {}) const {
     return {ErrorCode::ShaderInvalid,
             std::move(cause),
-            {.file = shader_.source()->roots.front(), .remedy = std::move(remedy)}};
+            {.file = shader_.source()->mainFile(), .remedy = std::move(remedy)}};
   }
 
   DeviceState& device_;
@@ -218,3 +219,9 @@ Program buildRenderProgram(DeviceState& device, const Shader& shader, Inquiry& i
 }
 
 }  // namespace weft::gpu
+
+weft::wgsl::Module weft::reflectChecked(const Device& device, const Shader& shader) {
+  const gpu::BindingTable nothing;
+  gpu::Inquiry inquiry(nothing, &device.state());
+  return gpu::Builder(device.state(), shader, inquiry).declarations();
+}

@@ -90,15 +90,39 @@ std::optional<Resource> resourceOf(const Variable& variable, const Types& types,
   return resource;
 }
 
+/// The parameters and locals that are in scope at some point of a function.
+class Locals {
+ public:
+  void declare(std::string_view name) { blocks_.back().names.push_back(*names_.insert(name)); }
+  [[nodiscard]] bool has(std::string_view name) const { return names_.contains(name); }
+
+  /// A `for` opens a block for its counter, which closes with its body.
+  void open(bool isFor) { blocks_.push_back({.isFor = isFor}); }
+  void close() {
+    if (blocks_.size() == 1) return;
+    do {
+      for (const std::string_view name : blocks_.back().names) names_.erase(names_.find(name));
+      blocks_.pop_back();
+    } while (blocks_.back().isFor);
+  }
+
+ private:
+  struct Block {
+    std::vector<std::string_view> names;
+    bool isFor = false;
+  };
+  std::multiset<std::string_view> names_;
+  std::vector<Block> blocks_{1};
+};
+
 /// The module-scope names that a function uses: not members, and not its own parameters or locals.
 std::vector<std::string_view> globalsUsedBy(const Function& function) {
-  std::multiset<std::string_view> locals;
+  Locals locals;
   for (Cursor parameters(function.parameters); !parameters.done(); parameters.until(",", true)) {
     takeAttributes(parameters);
-    locals.insert(parameters.take());
+    locals.declare(parameters.take());
   }
   std::vector<std::string_view> used;
-  std::vector<std::vector<std::string_view>> blocks(1);
   std::string_view declaring;  // A local is in scope only after its own statement.
   std::string_view previous;
   for (Cursor body(function.body); !body.done();) {
@@ -107,13 +131,12 @@ std::vector<std::string_view> globalsUsedBy(const Function& function) {
       if (body.skip("<")) body.until(">");
       declaring = body.take();
     } else if (token == ";" && !declaring.empty()) {
-      blocks.back().push_back(*locals.insert(std::exchange(declaring, {})));
-    } else if (token == "{") {
-      blocks.emplace_back();
-    } else if (token == "}" && blocks.size() > 1) {
-      for (const std::string_view name : blocks.back()) locals.erase(locals.find(name));
-      blocks.pop_back();
-    } else if (isWord(token) && previous != "." && !locals.contains(token)) {
+      locals.declare(std::exchange(declaring, {}));
+    } else if (token == "{" || token == "for") {
+      locals.open(token == "for");
+    } else if (token == "}") {
+      locals.close();
+    } else if (isWord(token) && previous != "." && !locals.has(token)) {
       used.push_back(token);
     }
     previous = token;
@@ -168,6 +191,7 @@ Module reflect(std::string_view text) {
     if (!entry) continue;
     entry->name = name;
     const std::set<std::string_view> reached = reachableFrom(name, found);
+    entry->discards = reached.contains("discard");
     for (std::uint32_t index = 0; index < module.resources.size(); ++index) {
       if (reached.contains(module.resources[index].name)) entry->resources.push_back(index);
     }

@@ -19,8 +19,13 @@ struct TextureState : DeviceImage {
   /// Made on first use. `range` has real counts.
   WGPUTextureView view(const Subresources& range, WGPUTextureViewDimension dimension) const;
 
+  /// A window's texture is gone once it is presented, whoever still refers to it.
+  void expire();
+
   Device device;
   NativeTexture native;
+  bool ofWindow = false;
+  mutable bool drawn = false;  ///< Kept for a window's texture alone.
   TextureShape shape;
   Usage usage;
   std::string label;
@@ -52,6 +57,8 @@ struct BufferState {
 /// Unchecked: call it inside DeviceState::attempt.
 NativeTexture createNativeTexture(const DeviceState& device, const TextureShape& shape, Usage usage,
                                   std::string_view label);
+
+void throwIfExpired(const TextureState& texture);
 
 [[noreturn]] void throwUnusable(std::string_view label, bool foreign);
 

@@ -77,6 +77,12 @@ std::optional<ShaderFile> gpu::ShaderSource::find(const std::string& path) const
   return findIn(published().libraries, path);
 }
 
+const std::string& gpu::ShaderSource::mainFile() const {
+  const auto own = std::find_if(roots.rbegin(), roots.rend(),
+                                [&](const std::string& root) { return files.contains(root); });
+  return own != roots.rend() ? *own : roots.front();
+}
+
 std::optional<std::string> gpu::includedPath(std::string_view line, std::string_view from) {
   constexpr std::string_view directive = "#include";
   line = trimmed(line);
@@ -166,7 +172,16 @@ Shader Shader::fromText(std::string text, const std::string& name) {
 
 Shader Shader::followedBy(const Shader& next) const {
   gpu::ShaderSource joined = *source();
-  const gpu::ShaderSource& added = *next.source();
+  gpu::ShaderSource added = *next.source();
+  // Two texts may both have been left with the default name.
+  for (std::string& root : added.roots) {
+    const auto clash = joined.files.find(root);
+    if (clash == joined.files.end() || clash->second == added.find(root)->text) continue;
+    const std::string text(added.find(root)->text);
+    added.files.erase(root);
+    root += fmt::format(" ({})", joined.roots.size() + 1);
+    added.files[root] = text;
+  }
   const auto append = [](auto& to, const auto& from) {
     to.insert(to.end(), from.begin(), from.end());
   };
@@ -212,6 +227,10 @@ Shader Shader::entry(std::string vertex, std::string fragment) const {
   Shader shader = *this;
   shader.entries_ = {std::move(vertex), std::move(fragment)};
   return shader;
+}
+
+const std::string& Shader::name() const {
+  return source()->mainFile();
 }
 
 std::vector<std::string> Shader::filesRead() const {

@@ -18,6 +18,8 @@ struct ShaderSource {
 
   /// Among its own files, its libraries' and the published ones.
   [[nodiscard]] std::optional<ShaderFile> find(const std::string& path) const;
+  /// Where a fault of the whole shader is reported: the last root that the user wrote.
+  [[nodiscard]] const std::string& mainFile() const;
 };
 
 /// If the line is an `#include`, the path that it names from the file `from`; empty if it is

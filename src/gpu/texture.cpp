@@ -61,6 +61,19 @@ TextureState::~TextureState() {
   device.state().bindGroups.forget(id);
 }
 
+void TextureState::expire() {
+  device.state().counters.live.textureViews -= views_.size();
+  views_.clear();
+  native.reset();
+}
+
+void throwIfExpired(const TextureState& texture) {
+  if (texture.native) return;
+  throw Error(ErrorCode::StaleHandle, "the window's texture has been presented",
+              {.resource = texture.label,
+               .remedy = "submit before presenting, and acquire a texture for each frame"});
+}
+
 WGPUTextureView TextureState::view(const Subresources& range,
                                    WGPUTextureViewDimension dimension) const {
   for (const View& known : views_) {
@@ -193,6 +206,11 @@ void Texture::write(std::span<const std::byte> texels, std::uint32_t mip) const 
 }
 
 void Texture::update(const Image& image) const {
+  if (image.size() != size()) {
+    throw Error(ErrorCode::InvalidArgument,
+                fmt::format("'{}' is {}x{}, and the image is {}x{}", state().label, size().width,
+                            size().height, image.size().width, image.size().height));
+  }
   write(image.bytes());
   if (shape().mips > 1) fillMips(*this);
 }

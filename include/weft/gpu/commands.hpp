@@ -46,6 +46,8 @@ class Commands {
   /// Hides what an outer scope bound.
   void unbind(Name name);
   [[nodiscard]] bool isBound(Name name) const;
+  /// Empty if no texture has that name.
+  [[nodiscard]] Texture boundTexture(Name name) const;
 
   /// The value is copied, so each draw can have its own. It must be laid out like the WGSL type.
   template <class T>
@@ -94,6 +96,7 @@ class Commands {
   /// Of the render pass.
   [[nodiscard]] Size targetSize() const;
   [[nodiscard]] std::uint32_t colorTargets() const;
+  [[nodiscard]] Format targetFormat() const;  ///< Of its first attachment, colours before depth.
 
   // Copies, outside a render pass.
 

@@ -38,7 +38,8 @@ struct Resource {
 struct EntryPoint {
   std::string name{};
   Stage stage = Stage::Compute;
-  uvec3 workgroupSize{1};                  ///< 0 where it is not a literal or a named literal.
+  uvec3 workgroupSize{1};  ///< 0 where it is not a literal or a named literal.
+  bool discards = false;
   std::vector<std::uint32_t> resources{};  ///< Those that it can reach, by index.
 };
 
@@ -58,9 +59,14 @@ Module reflect(std::string_view text);
 
 namespace weft {
 
+class Device;
 class Shader;
 
 /// A shader's declarations, with its includes and defines applied and no variable bound.
 wgsl::Module reflect(const Shader& shader);
+
+/// The same, once the device's compiler has accepted the text. It makes no pipeline. Throws
+/// ShaderInvalid with the file, line and column.
+wgsl::Module reflectChecked(const Device& device, const Shader& shader);
 
 }  // namespace weft

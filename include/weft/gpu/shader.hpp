@@ -73,6 +73,8 @@ class Shader {
   [[nodiscard]] Shader entry(std::string compute) const;
   [[nodiscard]] Shader entry(std::string vertex, std::string fragment) const;
 
+  /// Its path or name, as errors give it.
+  [[nodiscard]] const std::string& name() const;
   /// The files on disk that it was read from, for watching.
   [[nodiscard]] std::vector<std::string> filesRead() const;
 
