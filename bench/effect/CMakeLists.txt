@@ -1,0 +1,1 @@
+weft_benchmark(effect weft::effect WgpuNative::WgpuNative)
