@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
+find_package(glfw3 REQUIRED)
 
 # All of the program but its command line, so that tests can call it.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -9,7 +10,9 @@ add_library(weft_app STATIC ${sources})
 target_include_directories(weft_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(weft_app
   PUBLIC weft::weft weft::io
-  PRIVATE nlohmann_json::nlohmann_json Threads::Threads)
+  PRIVATE nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+# GLFW's header alone: window.cpp loads the library, and with it X11, only to open a window.
+target_include_directories(weft_app SYSTEM PRIVATE $<TARGET_PROPERTY:glfw,INTERFACE_INCLUDE_DIRECTORIES>)
 weft_warnings(weft_app)
 
 add_executable(weft_program main.cpp)

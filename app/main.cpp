@@ -10,6 +10,7 @@
 #include <weft/renderer/renderer.hpp>
 
 #include "commands.hpp"
+#include "effect_command.hpp"
 #include "text_table.hpp"
 #include "values.hpp"
 
@@ -88,6 +89,23 @@ void addCameraOptions(CLI::App& command, CameraOptions& camera) {
       ->excludes("--fov");
 }
 
+void addEffectArguments(CLI::App& command, EffectArguments& arguments) {
+  addOption(command, "--uniform", "NAME=V,V,...", "An effect's uniform, by its WGSL name",
+            [&arguments](const std::string& text) { arguments.addUniform(text); });
+  addOption(command, "--texture", "NAME=FILE", "An image for an effect's texture",
+            [&arguments](const std::string& text) { arguments.addTexture(text); });
+}
+
+void addEffectOptions(CLI::App& command, SceneOptions& options) {
+  addOption(command, "--effect", "FILE.wgsl", "An effect on the scene's linear colour",
+            [&options](const std::string& path) { options.effects.push_back({path}); });
+  addOption(command, "--display-effect", "FILE.wgsl", "An effect on the finished picture",
+            [&options](const std::string& path) {
+              options.effects.push_back({path, EffectStage::Display});
+            });
+  addEffectArguments(command, options.effectArguments);
+}
+
 void addSceneOptions(CLI::App& command, SceneOptions& options) {
   command.add_option("SCENE", options.scene, "A .gltf or .glb file")->type_name("")->required();
   addOption(command, "--size", "WxH", "Pixels (default: 1280x720, or the camera's shape)",
@@ -97,6 +115,7 @@ void addSceneOptions(CLI::App& command, SceneOptions& options) {
             "Light from all around (default: studio, or none if the file has lights)",
             into(options.environment));
   addSettingsOptions(command, options.settings);
+  addEffectOptions(command, options);
   addOption(command, "--asset-root", "DIR", "The folder that the scene may read (default: its own)",
             into(options.assetRoot));
   addDeviceOptions(command, options.device);
@@ -115,6 +134,32 @@ void addRender(CLI::App& program) {
   weft render car.glb -o car.png
   weft render car.glb -o car.webp --size 800x800 --set background=transparent
   weft render car.glb -o car.exr --env sunset.hdr --eye 3,1,4 --target 0,0.5,0 --fov 30)");
+}
+
+void addEffect(CLI::App& program) {
+  auto [command, options] =
+      addCommand(program, "effect", "Show or render a fullscreen WGSL effect", runEffect);
+  command.add_option("FILE", options.file, "A .wgsl file that defines effectFragment")
+      ->type_name("")
+      ->required();
+  addOption(command, "-o,--output", "FILE", "An image (default: a window that reloads on save)",
+            into(options.output));
+  addOption(command, "--size", "WxH", "Pixels (default: 1280x720)", into(options.size, parseSize));
+  addOption(command, "--time", "S", "The time of a still, or of frame 0",
+            into(options.time, parseReal));
+  addOption(command, "--frames", "A-B", "A sequence, numbered where the output has ####",
+            into(options.frames, parseFrameRange));
+  addOption(command, "--fps", "F", fmt::format("Frames a second (default: {})", options.fps),
+            into(options.fps, parseFrameRate));
+  addEffectArguments(command, options.arguments);
+  addOption(command, "--scissor", "X,Y,W,H",
+            "Draw only this part, in fractions from the bottom left",
+            into(options.scissor, parseScissor));
+  addDeviceOptions(command, options.device);
+  command.footer(R"(Examples:
+  weft effect aurora.wgsl
+  weft effect blur.wgsl -o soft.png --texture photo=cat.jpg --uniform radius=4
+  weft effect aurora.wgsl -o frames/####.png --frames 0-119)");
 }
 
 void addBench(CLI::App& program) {
@@ -162,6 +207,7 @@ void run(int argc, char** argv) {
   weft bench car.glb --json
   weft render --help)");
   addRender(program);
+  addEffect(program);
   addBench(program);
   addGraph(program);
   addListings(program);

@@ -7,6 +7,8 @@
 #include <weft/core/size.hpp>
 #include <weft/gpu/device.hpp>
 
+#include "effect_files.hpp"
+
 namespace weft::app {
 
 /// One `--set` or `--config`.
@@ -32,6 +34,8 @@ struct SceneOptions {
   std::optional<Size> size{};
   CameraOptions camera{};
   std::vector<SettingsEdit> settings{};  ///< In command-line order.
+  std::vector<EffectFile> effects{};
+  EffectArguments effectArguments{};
   DeviceOptions device{};
 };
 

@@ -104,7 +104,9 @@ Stage openStage(const SceneOptions& options) {
   view.size = shot.size;
   if (scene.hasLights()) meterUnlessExposed(view.settings);
   flattenForJpeg(options.output, view.settings);
-  return {Renderer(device.get()), std::move(scene), std::move(view)};
+  Renderer renderer(device.get());
+  view.pipeline = pipelineWith(renderer.device(), options.effects, options.effectArguments);
+  return {std::move(renderer), std::move(scene), std::move(view)};
 }
 
 }  // namespace weft::app

@@ -1,0 +1,75 @@
+#include "effect_files.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <weft/io/image_file.hpp>
+#include <weft/renderer/forward_plus.hpp>
+
+#include "values.hpp"
+
+namespace weft::app {
+namespace {
+
+std::pair<std::string, std::string> splitAssignment(std::string_view text,
+                                                    std::string_view syntax) {
+  const std::size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string_view::npos || equals + 1 == text.size()) {
+    throw UsageError(fmt::format("expected {}, not '{}'", syntax, text));
+  }
+  return {std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))};
+}
+
+/// If no effect has the name, the first one's refusal says what it has.
+template <class Set>
+void setOnEach(std::span<Effect> effects, const std::string& name, const Set& set) {
+  if (effects.empty()) throw UsageError(fmt::format("'{}' is given, but no --effect", name));
+  const bool known =
+      std::ranges::any_of(effects, [&](const Effect& effect) { return effect.has(name); });
+  for (Effect& effect : effects) {
+    if (!known || effect.has(name)) asUsage([&] { set(effect); });
+  }
+}
+
+}  // namespace
+
+void EffectArguments::addUniform(std::string_view text) {
+  const auto [name, values] = splitAssignment(text, "NAME=V,V,...");
+  const std::vector<double> numbers = numbersIn(values);
+  if (numbers.empty())
+    throw UsageError(fmt::format("expected numbers and commas, not '{}'", values));
+  uniforms.emplace_back(name, numbers);
+}
+
+void EffectArguments::addTexture(std::string_view text) {
+  textures.push_back(splitAssignment(text, "NAME=FILE"));
+}
+
+void EffectArguments::applyTo(const Device& device, std::span<Effect> effects) const {
+  for (const auto& uniform : uniforms) {
+    setOnEach(effects, uniform.first,
+              [&](Effect& effect) { effect.setNumbers(uniform.first, uniform.second); });
+  }
+  for (const auto& file : textures) {
+    const Image image = loadImage(file.second);
+    const Texture texture = Texture::fromImage(device, image, device.canFilter(image.format()));
+    setOnEach(effects, file.first, [&](Effect& effect) { effect.setTexture(file.first, texture); });
+  }
+}
+
+std::shared_ptr<RenderPipeline> pipelineWith(const Device& device,
+                                             std::span<const EffectFile> files,
+                                             const EffectArguments& arguments) {
+  std::vector<Effect> effects;
+  for (const EffectFile& file : files) {
+    effects.emplace_back(device, EffectDesc{.fragment = Shader::fromFile(file.path)});
+  }
+  arguments.applyTo(device, effects);
+  std::shared_ptr<RenderPipeline> pipeline = createForwardPlusPipeline();
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    insertEffect(*pipeline, effects[index], files[index].stage);
+  }
+  return pipeline;
+}
+
+}  // namespace weft::app
