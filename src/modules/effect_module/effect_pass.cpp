@@ -1,8 +1,10 @@
 #include "effect_pass.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <weft/frame/pixel_pass.hpp>
+#include <weft/pipeline/anti_aliasing.hpp>
 
 #include "modules_shaders.hpp"
 
@@ -14,6 +16,9 @@ namespace weft {
 namespace {
 
 using namespace FrameResources;
+
+constexpr std::array<Name, 4> preExposedSignals{sceneColorNoFog, sceneEmissive, sceneDiffuse,
+                                                taaHistory};
 
 const Shader& scaleColor() {
   static const Shader shader(shaders::modules, "effect_module/scale_color.wgsl");
@@ -98,7 +103,7 @@ class EffectPasses {
   TextureHandle input(Name name) {
     if (name == previousOutput) return previous();
     const TextureHandle texture = context_.blackboard.expect(Key<TextureHandle>{name});
-    const bool preExposed = name == sceneEmissive || name == sceneColorNoFog;
+    const bool preExposed = std::ranges::count(preExposedSignals, name) != 0;
     return inRadiance(texture, preExposed ? context_.draw.uniforms.preExposure : 1);
   }
 
