@@ -59,8 +59,8 @@ std::string writeImages(const EffectOptions& options) {
 /// The effect as its files were when they were last good.
 class LiveEffect {
  public:
-  LiveEffect(const Device& device, const EffectOptions& options)
-      : device_(device), options_(options), player_(load()) {}
+  LiveEffect(Device device, const EffectOptions& options)
+      : device_(std::move(device)), options_(options), player_(load()) {}
 
   [[nodiscard]] EffectPlayer& player() { return player_; }
 

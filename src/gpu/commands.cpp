@@ -150,7 +150,7 @@ void Commands::dispatchIndirect(const Shader& shader, const Buffer& counts, std:
 
 void Commands::setProgram(const Shader& shader, const RenderState& renderState) {
   gpu::EncoderState& self = state();
-  self.drawing();
+  self.checkDrawing();
   self.use(
       device().state().programs.render(shader, self.bindings, renderState, self.targetFormats));
 }
@@ -202,12 +202,12 @@ void Commands::drawIndexedIndirect(const Buffer& draws, std::uint32_t first, std
 }
 
 Size Commands::targetSize() const {
-  state().drawing();
+  state().checkDrawing();
   return state().targetSize;
 }
 
 Format Commands::targetFormat() const {
-  state().drawing();
+  state().checkDrawing();
   const gpu::TargetFormats& formats = state().targetFormats;
   return formats.colorCount > 0 ? formats.colors[0] : formats.depth;
 }

@@ -16,9 +16,10 @@ namespace gpu {
 namespace {
 
 std::string_view leadingName(std::string_view text) {
-  const auto end = std::ranges::find_if_not(
-      text, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
-  return {text.begin(), end};
+  const auto inName = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_';
+  };
+  return {text.begin(), std::ranges::find_if_not(text, inName)};
 }
 
 /// The `x` of a text that begins `function(x)`.

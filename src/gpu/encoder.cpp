@@ -31,11 +31,15 @@ EncoderState::Constants EncoderState::addConstants(std::span<const std::byte> by
   return {constants.back().get(), static_cast<std::uint32_t>(offset)};
 }
 
-WGPURenderPassEncoder EncoderState::drawing() const {
+void EncoderState::checkDrawing() const {
   if (!renderPass) {
     throw Error(ErrorCode::InvalidAttachment, "it draws with no attachment",
                 {.remedy = "declare one with attach()"});
   }
+}
+
+WGPURenderPassEncoder EncoderState::drawing() const {
+  checkDrawing();
   return renderPass.get();
 }
 

@@ -22,7 +22,8 @@ struct EncoderState {
   Constants addConstants(std::span<const std::byte> bytes);
 
   /// These throw if the call does not belong in the kind of pass that is open.
-  WGPURenderPassEncoder drawing() const;
+  void checkDrawing() const;
+  [[nodiscard]] WGPURenderPassEncoder drawing() const;
   /// Successive dispatches share one native pass, which costs far more to begin than they do.
   WGPUComputePassEncoder computing();
   WGPUCommandEncoder outsidePasses();

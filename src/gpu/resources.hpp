@@ -64,7 +64,7 @@ void throwIfExpired(const TextureState& texture);
 
 /// Throws InvalidArgument unless a texture or buffer belongs to `device` and allows `usage`.
 template <class State>
-const State& usable(const State& object, const Device& device, Usage usage) {
+State& usable(State& object, const Device& device, Usage usage) {
   if (object.device != device || !includes(object.usage, usage)) {
     throwUnusable(object.label, object.device != device);
   }

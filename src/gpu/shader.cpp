@@ -78,9 +78,10 @@ std::optional<ShaderFile> gpu::ShaderSource::find(const std::string& path) const
 }
 
 const std::string& gpu::ShaderSource::mainFile() const {
-  const auto own = std::find_if(roots.rbegin(), roots.rend(),
-                                [&](const std::string& root) { return files.contains(root); });
-  return own != roots.rend() ? *own : roots.front();
+  for (std::size_t index = roots.size(); index-- > 0;) {
+    if (files.contains(roots[index])) return roots[index];
+  }
+  return roots.front();
 }
 
 std::optional<std::string> gpu::includedPath(std::string_view line, std::string_view from) {
@@ -89,7 +90,7 @@ std::optional<std::string> gpu::includedPath(std::string_view line, std::string_
   if (!line.starts_with(directive)) return std::nullopt;
   line = trimmed(line.substr(directive.size()));
   if (line.size() < 3 || line.front() != '"' || line.back() != '"') return "";
-  const std::string path(line.substr(1, line.size() - 2));
+  std::string path(line.substr(1, line.size() - 2));
   if (path.starts_with("weft/")) return path;
   return (std::filesystem::path(from).parent_path() / path).lexically_normal().generic_string();
 }
