@@ -7,7 +7,7 @@ driver=(mesa-vulkan-drivers libvulkan1)
 # The archive of `make package` carries the licence notice of each of these.
 libraries=(
   libglm-dev libfmt-dev libcli11-dev nlohmann-json3-dev
-  libtinygltf-dev libdraco-dev libmeshoptimizer-dev
+  libdraco-dev libmeshoptimizer-dev
   libspng-dev libturbojpeg0-dev libwebp-dev libopenexr-dev libstb-dev libdeflate-dev
   libglfw3-dev libx11-dev
 )

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
-#include <utility>
 
 namespace weft::io {
 namespace {
@@ -38,11 +37,12 @@ nlohmann::json parse(std::string_view text) {
     std::string_view cause = error.what();
     cause = cause.substr(0, cause.find("; last read"));
     cause.remove_prefix(cause.find(" - ") + 3);
-    throw Error(
-        ErrorCode::FileMalformed, fmt::format("invalid JSON: {}", cause),
-        {.line = lineAt(text, error.byte - 1),
-         .remedy =
-             cause == "invalid literal" ? "JSON has no comments, NaN or unquoted words" : ""});
+    const char* remedy = "";
+    if (cause == "invalid literal") remedy = "JSON has no comments, NaN or unquoted words";
+    if (cause.starts_with("invalid") && error.byte <= 2)
+      remedy = "it must be JSON in UTF-8, without comments";
+    throw Error(ErrorCode::FileMalformed, fmt::format("invalid JSON: {}", cause),
+                {.line = lineAt(text, error.byte - 1), .remedy = remedy});
   } catch (const nlohmann::json::out_of_range& error) {
     // This exception has no position, but ends with the number in quotes.
     std::string_view number = error.what();
@@ -57,20 +57,23 @@ std::string joined(const std::string& path, std::string_view key) {
   return path.empty() ? std::string(key) : fmt::format("{}.{}", path, key);
 }
 
-std::string pathTo(const nlohmann::json* target, const nlohmann::json* root) {
-  std::vector<std::pair<const nlohmann::json*, std::string>> pending{{root, ""}};
-  while (!pending.empty()) {
-    const auto [value, path] = std::move(pending.back());
-    pending.pop_back();
-    if (value == target) return path;
-    for (auto child = value->begin(); child != value->end(); ++child) {
-      if (!child->is_structured() && &*child != target) continue;
-      pending.emplace_back(&*child, value->is_array()
-                                        ? fmt::format("{}[{}]", path, child - value->begin())
-                                        : joined(path, child.key()));
-    }
+/// Puts the steps from `value` down to `target` in front of `path`, if there are any.
+bool findPath(const nlohmann::json& value, const nlohmann::json* target, std::string& path) {
+  if (&value == target) return true;
+  if (!value.is_structured()) return false;
+  for (auto child = value.begin(); child != value.end(); ++child) {
+    if (!findPath(*child, target, path)) continue;
+    path.insert(0,
+                value.is_array() ? fmt::format("[{}]", child - value.begin()) : '.' + child.key());
+    return true;
   }
-  return {};
+  return false;
+}
+
+std::string pathTo(const nlohmann::json* target, const nlohmann::json* root) {
+  std::string path;
+  findPath(*root, target, path);
+  return path.erase(0, 1);
 }
 
 }  // namespace

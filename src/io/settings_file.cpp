@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
+#include <sstream>
 #include <weft/core/file.hpp>
 #include <weft/io/output_file.hpp>
 #include <weft/io/settings_file.hpp>
@@ -14,53 +14,82 @@ namespace {
 
 constexpr int formatVersion = 1;
 
-SettingValue valueOf(const nlohmann::json& json) {
-  if (json.is_boolean()) return json.get<bool>();
-  if (json.is_number()) return json.get<double>();
-  return json.is_string() ? json.get<std::string>() : json.dump();
-}
+/// Applies values as the parser meets them. A parsed document would have lost their lines, and all
+/// but the last of the groups that share a name.
+class Reader : public nlohmann::json::json_sax_t {
+ public:
+  Reader(const std::string& text, Settings& settings) : stream_(text), settings_(&settings) {}
 
-/// The parser keeps no positions, so the key is looked for.
-std::size_t offsetOfKey(const std::string& name, std::string_view text, std::size_t start) {
-  return std::min(text.find('"' + name + '"', start), text.size());
-}
+  void read() {
+    try {
+      nlohmann::json::sax_parse(stream_, this);
+    } catch (const Error& error) {
+      throw Error(error.code(), error.cause(),
+                  {.line = io::lineAt(stream_.view(), keyEnd_), .remedy = error.context().remedy});
+    }
+  }
 
+  bool start_object(std::size_t) override {
+    if (!groupLengths_.empty()) key_ += '.';
+    groupLengths_.push_back(key_.size());
+    return true;
+  }
+  bool end_object() override {
+    groupLengths_.pop_back();
+    return true;
+  }
+  bool key(std::string& name) override {
+    key_.replace(groupLengths_.back(), std::string::npos, name);
+    keyEnd_ = static_cast<std::size_t>(stream_.tellg());
+    return true;
+  }
+  bool string(std::string& text) override {
+    settings_->set(key_, text);
+    return true;
+  }
+  bool boolean(bool value) override { return set(value); }
+  bool number_integer(std::int64_t value) override { return set(static_cast<double>(value)); }
+  bool number_unsigned(std::uint64_t value) override { return set(static_cast<double>(value)); }
+  bool number_float(double value, const std::string&) override { return set(value); }
+  bool null() override { return set(std::string("null")); }
+  bool start_array(std::size_t) override { return set(std::string("[...]")); }
+  // Arrays are refused at their start, and the syntax has been checked.
+  bool end_array() override { return false; }
+  bool binary(binary_t&) override { return false; }
+  bool parse_error(std::size_t, const std::string&, const nlohmann::json::exception&) override {
+    return false;
+  }
+
+ private:
+  bool set(const SettingValue& unquoted) {
+    if (key_ == "version") return true;
+    const SettingInfo& setting = findSetting(key_);
+    if (setting.type == SettingType::Text) {
+      throw Error(ErrorCode::InvalidSetting, fmt::format("{} must be text in quotes", key_));
+    }
+    settings_->setValue(setting, unquoted);
+    return true;
+  }
+
+  std::istringstream stream_;
+  Settings* settings_;
+  std::string key_;
+  std::vector<std::size_t> groupLengths_;
+  std::size_t keyEnd_ = 0;
+};
+
+/// Comes first, since another version's keys would only seem misspelt.
 void checkVersion(const nlohmann::json& root, std::string_view text) {
   const auto version = root.find("version");
   if (version == root.end() || *version == formatVersion) return;
-  const ErrorContext place{.line = io::lineAt(text, offsetOfKey("version", text, 0))};
-  if (!version->is_number())
+  const ErrorContext place{.line = io::lineAt(text, text.find("\"version\""))};
+  if (!version->is_number()) {
     throw Error(ErrorCode::FileMalformed, "version must be a number, without quotes", place);
+  }
   throw Error(
       ErrorCode::Unsupported,
       fmt::format("it has version {}, and this Weft reads {}", version->dump(), formatVersion),
       place);
-}
-
-/// Applies an object whose members' keys begin with `prefix`, and which starts at `offset`.
-void apply(const nlohmann::json& object, const std::string& prefix, std::string_view text,
-           std::size_t offset, Settings& settings) {
-  for (const auto& [name, value] : object.items()) {
-    const std::string key = prefix + name;
-    if (key == "version") continue;
-    const std::size_t at = offsetOfKey(name, text, offset);
-    if (value.is_object()) {
-      apply(value, key + '.', text, at, settings);
-      continue;
-    }
-    try {
-      if (value.is_string()) {
-        settings.set(key, value.get_ref<const std::string&>());
-      } else if (const SettingInfo& setting = findSetting(key); setting.type == SettingType::Text) {
-        throw Error(ErrorCode::InvalidSetting, fmt::format("{} must be text in quotes", key));
-      } else {
-        settings.setValue(setting, valueOf(value));
-      }
-    } catch (const Error& error) {
-      throw Error(error.code(), error.cause(),
-                  {.line = io::lineAt(text, at), .remedy = error.context().remedy});
-    }
-  }
 }
 
 }  // namespace
@@ -68,10 +97,9 @@ void apply(const nlohmann::json& object, const std::string& prefix, std::string_
 void loadSettings(const std::string& path, Settings& settings) {
   settings = io::namingFile(path, [&] {
     const std::string text = readTextFile(path);
-    const std::shared_ptr<const nlohmann::json> root = io::parseJsonObject(text);
-    checkVersion(*root, text);
+    checkVersion(*io::parseJsonObject(text), text);
     Settings changed = settings;
-    apply(*root, "", text, 0, changed);
+    Reader(text, changed).read();
     return changed;
   });
 }

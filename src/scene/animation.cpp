@@ -41,13 +41,14 @@ void sample(const Track& track, double time, bool isRotation, Values& values) {
   const std::size_t stride = isSpline ? 3 * width : width;
   require(track.values.size() == track.times.size() * stride, "animation track", {},
           "it needs a value for each component of each key");
-  const auto passed =
-      static_cast<std::size_t>(std::ranges::upper_bound(track.times, time) - track.times.begin());
+  // Keys are floats: 0.1 has reached a key at 0.1F, although that is a little later.
+  const auto passed = static_cast<std::size_t>(
+      std::ranges::upper_bound(track.times, static_cast<float>(time)) - track.times.begin());
   const std::size_t before = std::max<std::size_t>(passed, 1) - 1;
   const std::size_t after = std::min(passed, track.times.size() - 1);
-  const double span = track.times[after] - track.times[before];
+  const double span = double{track.times[after]} - track.times[before];
   const double t = span > 0 && track.interpolation != Interpolation::Step
-                       ? (time - track.times[before]) / span
+                       ? std::max((time - track.times[before]) / span, 0.0)
                        : 0;
   const float* from = track.values.data() + before * stride + (isSpline ? width : 0);
   const float* to = track.values.data() + after * stride + (isSpline ? width : 0);
@@ -117,7 +118,8 @@ void addClip(const Scene& scene, const ClipState& state, NodeBlends& nodes) {
           "clip state", {}, "it needs one of the scene's clips, and a finite time and weight");
   const AnimationClip& clip = scene.animations[state.clip];
   const double duration = clip.duration();
-  const bool wraps = state.loops && duration > 0 && (state.time < 0 || state.time > duration);
+  const bool wraps =
+      state.loops && duration > 0 && (state.time < 0 || static_cast<float>(state.time) > duration);
   const double time =
       wraps ? state.time - duration * std::floor(state.time / duration) : state.time;
   Values values;

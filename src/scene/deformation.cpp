@@ -1,3 +1,4 @@
+#include <glm/common.hpp>
 #include <glm/matrix.hpp>
 #include <weft/scene/deformation.hpp>
 
@@ -81,9 +82,13 @@ std::vector<dvec3> deformedPoints(const Scene& scene) {
       // Each instance counts as its box, so that the list stays short.
       Bounds box;
       for (const vec3& position : bent) box.add(dvec3(position));
+      if (box.empty()) continue;
       for (const mat4& instance : node.instances) {
-        const Bounds placed = box.transformed(deformation.toWorld * dmat4(instance));
-        if (!placed.empty()) points.insert(points.end(), {placed.min, placed.max});
+        const dmat4 toWorld = deformation.toWorld * dmat4(instance);
+        for (int corner = 0; corner < 8; ++corner) {
+          const glm::bvec3 high(corner & 1, corner & 2, corner & 4);
+          points.emplace_back(toWorld * dvec4(glm::mix(box.min, box.max, high), 1));
+        }
       }
     }
   }

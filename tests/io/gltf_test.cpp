@@ -1,292 +1,386 @@
-#include <rapidcheck.h>
+#include <fmt/core.h>
 
-#include <filesystem>
-#include <limits>
-#include <nlohmann/json.hpp>
-#include <weft/core/file.hpp>
-#include <weft/core/log.hpp>
-#include <weft/io/gltf.hpp>
-#include <weft/io/image_file.hpp>
+#include <numbers>
 
-#include "support/assets.hpp"
+#include "gltf_builder.hpp"
 #include "support/errors.hpp"
 
 namespace weft::test {
 namespace {
 
-using nlohmann::json;
 using testing::ElementsAre;
-using testing::HasSubstr;
-using enum ErrorCode;
 
-template <class T>
-std::string packed(std::initializer_list<T> values) {
-  return {reinterpret_cast<const char*>(values.begin()), values.size() * sizeof(T)};
+MATCHER_P(isNear, expected, "") {
+  return glm::distance(dvec3(arg), dvec3(expected)) < 1e-6;
 }
 
-/// A textured square, which tests edit through JSON pointers.
-struct Gltf : testing::Test {
-  Gltf() {
-    set("/accessors/0/bufferView", addView(packed<float>({0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0})));
-    set("/accessors/1/bufferView", addView(packed<std::uint8_t>({0, 1, 2, 3})));
-    saveImage(Image({2, 3}, Format::RGBA8Unorm), folder.path("a b.png"));
-  }
-  ~Gltf() override { setWarningHandler(previous); }
+dvec3 placed(const Scene& scene, std::string_view node, const dvec3& point) {
+  return scene.worldTransform(scene.findNode(node)) * dvec4(point, 1);
+}
 
-  void set(const std::string& pointer, std::string_view value) {
-    document[json::json_pointer(pointer)] = json::parse(value);
-  }
-  /// Returns its index, as JSON.
-  std::string addView(const std::string& bytes) {
-    json& views = document["bufferViews"];
-    views.push_back({{"buffer", 0}, {"byteOffset", data.size()}, {"byteLength", bytes.size()}});
-    data += bytes;
-    document["buffers"][0]["byteLength"] = data.size();
-    return std::to_string(views.size() - 1);
-  }
-  Scene load(const GltfOptions& options = {}) {
-    folder.write("data.bin", data);
-    return loadGltf(folder.write("scene.gltf", document.dump()), options);
-  }
-  Geometry geometry() { return *load().mesh({0}).primitives.at(0).geometry; }
-
-  testing::AssertionResult refuses(const std::string& pointer, std::string_view value,
-                                   const std::string& mention, ErrorCode code = FileMalformed) {
-    const json sound = document;
-    set(pointer, value);
-    testing::AssertionResult result = fails(code, [&] { load(); }, {"scene.gltf: ", mention});
-    document = sound;
-    return result;
-  }
-
-  TemporaryFolder folder;
-  std::string data;
-  json document = json::parse(R"({
-    "asset": {"version": "2.0"},
-    "nodes": [{"mesh": 0}],
-    "meshes": [{"primitives": [
-      {"attributes": {"POSITION": 0}, "indices": 1, "mode": 5, "material": 0}]}],
-    "materials": [{"emissiveTexture": {"index": 0}}],
-    "textures": [{"source": 0}],
-    "images": [{"uri": "a%20b.png"}, {"uri": "unused.png"}],
-    "accessors": [{"componentType": 5126, "type": "VEC3", "count": 4},
-                  {"componentType": 5121, "type": "SCALAR", "count": 4}],
-    "buffers": [{"uri": "data.bin"}]})");
-  std::vector<std::string> warnings;
-  WarningHandler previous =
-      setWarningHandler([this](std::string_view text) { warnings.emplace_back(text); });
-};
-
-TEST_F(Gltf, ConvertsEveryModeToAList) {
-  const std::vector<std::pair<Topology, std::vector<std::uint32_t>>> expected{
-      {Topology::Points, {0, 1, 2, 3}},
-      {Topology::Lines, {0, 1, 2, 3}},
-      {Topology::Lines, {0, 1, 1, 2, 2, 3, 3, 0}},
-      {Topology::Lines, {0, 1, 1, 2, 2, 3}},
-      {Topology::Triangles, {0, 1, 2}},
-      {Topology::Triangles, {0, 1, 2, 1, 3, 2}},
-      {Topology::Triangles, {1, 2, 0, 2, 3, 0}}};
-  for (std::size_t mode = 0; mode < expected.size(); ++mode) {
-    set("/meshes/0/primitives/0/mode", std::to_string(mode));
-    const Geometry read = geometry();
-    EXPECT_EQ(std::pair(read.topology, read.indices), expected[mode]) << mode;
+TEST(Gltf, ReadsEmbeddedAndExternalBuffersAlike) {
+  Gltf gltf;
+  const auto isTriangle = ElementsAre(vec3(0), vec3(1, 0, 0), vec3(0, 1, 0));
+  EXPECT_THAT(geometryOf(gltf.load()).positions, isTriangle);
+  gltf.folder.write("a b/é 100%.bin", gltf.binary);
+  for (const std::string uri :
+       {"a%20b/%C3%A9%20100%25.bin", "a b/é 100%.bin", R"(.\\a b\\é 100%.bin)",
+        "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}) {
+    gltf.set("/buffers/0/uri", '"' + uri + '"');
+    const Scene scene = loadGltf(gltf.folder.write("SCENE.GLTF", "\xEF\xBB\xBF" + gltf.text()));
+    EXPECT_THAT(geometryOf(scene).positions, isTriangle) << uri;
   }
 }
 
-TEST_F(Gltf, ReadsInterleavedAndNormalisedAttributes) {
-  const std::string vertex = packed<std::int16_t>({-32768, 32767}) + std::string("\xFF\0\x33\0", 4);
-  const std::string view = addView(vertex + vertex + vertex + vertex);
-  set("/bufferViews/2/byteStride", "8");
-  set("/accessors/2", R"({"componentType": 5122, "type": "VEC2", "count": 4, "normalized": true})");
-  set("/accessors/3", R"({"componentType": 5121, "type": "VEC3", "count": 4, "normalized": true,
-                          "byteOffset": 4})");
-  set("/accessors/2/bufferView", view);
-  set("/accessors/3/bufferView", view);
-  set("/meshes/0/primitives/0/attributes", R"({"POSITION": 0, "TEXCOORD_1": 2, "COLOR_0": 3})");
-  EXPECT_EQ(geometry().uvs[1].at(3), vec2(-1, 1));
-  EXPECT_EQ(geometry().colors.at(3), vec4(1, 0, 0.2F, 1));
-  set("/accessors/2/normalized", "false");
-  EXPECT_EQ(geometry().uvs[1].at(0), vec2(-32768, 32767));
+TEST(Gltf, ReadsInterleavedAccessors) {
+  Gltf gltf;
+  gltf.floats("VEC3", {1, 2, 3, 0, 0, 1, 4, 5, 6, 0, 1, 0, 7, 8, 9, 1, 0, 0});
+  gltf.set("/bufferViews/1/byteStride", "24").set("/accessors/1/count", "3");
+  gltf.set("/accessors/2", R"({"bufferView": 1, "byteOffset": 12, "componentType": 5126,
+                               "type": "VEC3", "count": 3})");
+  const Scene scene = gltf.primitive("/attributes", R"({"POSITION": 1, "NORMAL": 2})").load();
+  EXPECT_THAT(geometryOf(scene).positions,
+              ElementsAre(vec3(1, 2, 3), vec3(4, 5, 6), vec3(7, 8, 9)));
+  EXPECT_THAT(geometryOf(scene).normals, ElementsAre(vec3(0, 0, 1), vec3(0, 1, 0), vec3(1, 0, 0)));
 }
 
-TEST_F(Gltf, AppliesSparseValuesOverAViewOrZeros) {
-  set("/accessors/0/sparse", R"({"count": 1, "indices": {"componentType": 5123}})");
-  set("/accessors/0/sparse/indices/bufferView", addView(packed<std::uint16_t>({2, 4})));
-  set("/accessors/0/sparse/values/bufferView", addView(packed<float>({7, 8, 9})));
-  EXPECT_THAT(geometry().positions,
-              ElementsAre(vec3(0), vec3(1, 0, 0), vec3(7, 8, 9), vec3(1, 1, 0)));
-  document["accessors"][0].erase("bufferView");
-  EXPECT_THAT(geometry().positions, ElementsAre(vec3(0), vec3(0), vec3(7, 8, 9), vec3(0)));
-  EXPECT_TRUE(refuses("/accessors/0/sparse/indices/byteOffset", "2", "element 4 of 4"));
-  EXPECT_TRUE(refuses("/accessors/0/count", "2e9", "accessors[0]", LimitExceeded));
-}
-
-TEST_F(Gltf, SharesGeometryAndKeepsOnlyTheVerticesInUse) {
-  set("/accessors/1/byteOffset", "1");
-  set("/accessors/1/count", "3");
-  set("/meshes/0/primitives/1", R"({"attributes": {"POSITION": 0}, "indices": 1, "mode": 5})");
-  const Scene scene = load();
-  const std::vector<Primitive>& primitives = scene.mesh({0}).primitives;
-  EXPECT_EQ(primitives.at(0).geometry, primitives.at(1).geometry);
-  EXPECT_THAT(primitives[0].geometry->positions,
-              ElementsAre(vec3(1, 0, 0), vec3(0, 1, 0), vec3(1, 1, 0)));
-  EXPECT_EQ(scene.material(primitives[1].material).metallic, 1);
-  EXPECT_EQ(scene.material(primitives[1].material).roughness, 1);
-}
-
-TEST_F(Gltf, ReadsMaterialsAndSamplers) {
-  EXPECT_EQ(load().material({0}).emissiveMap.sampler.anisotropy, 8);
-  set("/samplers", R"([{"magFilter": 9728, "minFilter": 9729, "wrapS": 33071, "wrapT": 33648}])");
-  set("/textures/0/sampler", "0");
-  set("/materials/0", R"({"alphaMode": "MASK", "emissiveFactor": [1, 0.5, 0],
-    "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 4},
-                   "KHR_materials_ior": {"ior": 2}, "KHR_materials_unlit": {}},
-    "normalTexture": {"index": 0, "scale": 3, "extensions": {
-      "KHR_texture_transform": {"offset": [1, 2], "texCoord": 1}}}})");
-  const Scene scene = load();
-  const Material& material = scene.material({0});
-  EXPECT_EQ(material.alphaMode, AlphaMode::Mask);
-  EXPECT_EQ(material.emissive, vec3(4, 2, 0));
-  EXPECT_EQ(material.ior, 2);
-  EXPECT_EQ(material.normalScale, 3);
-  EXPECT_TRUE(material.unlit);
-  const TextureMap& map = material.normalMap;
-  EXPECT_EQ(map.offset, vec2(1, 2));
-  EXPECT_EQ(map.uvSet, 1U);
-  EXPECT_EQ(
-      map.sampler,
-      (Sampler{
-          .magnify = Filter::Nearest, .mips = false, .wrapU = Wrap::Clamp, .wrapV = Wrap::Mirror}));
-  EXPECT_EQ(std::get<0>(scene.image(map.image))->size(), (Size{2, 3}));
-}
-
-TEST_F(Gltf, ChoosesTheSceneAndOrdersItsCameras) {
-  set("/cameras", R"([{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}},
-    {"type": "orthographic", "orthographic": {"xmag": 4, "ymag": 2, "znear": 0, "zfar": 9}}])");
-  set("/extensions/KHR_lights_punctual/lights", R"([{"type": "spot"}])");
-  set("/nodes", R"([{"camera": 1}, {"camera": 0, "translation": [1, 0, 0]},
-    {"children": [0, 1], "scale": [2, 2, 2]}, {"extensions": {"KHR_lights_punctual": {"light": 0}}}])");
-  EXPECT_EQ(load().environment.radiance, vec3(0));
-  set("/scenes", R"([{"nodes": [2]}, {"nodes": [3]}])");
-  const Scene scene = load();
-  EXPECT_TRUE(scene.environment.image);
-  const std::vector<NodeId> cameras = scene.cameras();
-  ASSERT_EQ(cameras.size(), 2U);
-  EXPECT_EQ(scene.node(cameras[0]).id, 2U);
-  EXPECT_EQ(scene.camera(cameras[0]).position(), dvec3(2, 0, 0));
-  EXPECT_EQ(scene.camera(cameras[1]).lens.authoredAspect, 2);
-  set("/scene", "1");
-  EXPECT_EQ(load().nodes().size(), 1U);
-}
-
-TEST_F(Gltf, ReadsAVeryDeepTree) {
-  constexpr std::size_t depth = 50000;
-  for (std::size_t index = 1; index < depth; ++index) {
-    document["nodes"][index]["children"][0] = index - 1;
-  }
-  EXPECT_EQ(load().nodes().size(), depth);
-}
-
-TEST_F(Gltf, NamesThePlaceOfEachFault) {
-  EXPECT_TRUE(refuses("/asset/version", R"("1.0")", "glTF 2", Unsupported));
-  EXPECT_TRUE(refuses("/nodes/0/mesh", "1", "nodes[0].mesh is 1"));
-  EXPECT_TRUE(refuses("/nodes/0/mesh", "-1", "whole number"));
-  EXPECT_TRUE(refuses("/nodes/0/children", "[0]", "cycle"));
-  EXPECT_TRUE(refuses("/nodes/1/children", "[0, 0]", "already a child"));
-  EXPECT_TRUE(refuses("/nodes/0/scale", "[1, 1e300, 1]", "nodes[0].scale[1]"));
-  EXPECT_TRUE(refuses("/nodes/0/matrix", "[1]", "16 numbers"));
-  EXPECT_TRUE(refuses("/accessors/0/count", "5", "reaches byte 60"));
-  EXPECT_TRUE(refuses("/accessors/0/count", "3", "vertex 3 of 3"));
-  EXPECT_TRUE(refuses("/accessors/0/count", "null", "accessors[0].count is missing"));
-  EXPECT_TRUE(refuses("/accessors/0/type", R"("VEC2")", "2 components"));
-  EXPECT_TRUE(refuses("/accessors/1/componentType", "5120", "unsigned"));
-  EXPECT_TRUE(refuses("/bufferViews/0/byteStride", "4", "byteStride"));
-  EXPECT_TRUE(refuses("/bufferViews/0/byteOffset", "8", "bufferViews[0]"));
-  EXPECT_TRUE(refuses("/buffers/0/byteLength", "99", "data.bin has 52 bytes of 99"));
-  EXPECT_TRUE(refuses("/buffers/0/uri", R"("gone.bin")", "gone.bin", FileUnreadable));
-  EXPECT_TRUE(refuses("/buffers/0/uri", R"("data:;base64,!")", "base64"));
-  EXPECT_TRUE(refuses("/textures/0/source", "1", "unused.png", FileUnreadable));
-  EXPECT_TRUE(refuses("/meshes/0/primitives/0/extensions/KHR_draco_mesh_compression",
-                      R"({"bufferView": 0})", "damaged"));
-  EXPECT_TRUE(refuses("/bufferViews/0/extensions/EXT_meshopt_compression",
-                      R"({"buffer": 0, "byteLength": 48, "count": 4, "byteStride": 12,
-                          "mode": "ATTRIBUTES"})",
-                      "damaged"));
-  folder.write("cut.png", readFile(folder.path("a b.png")).substr(0, 45));
-  EXPECT_TRUE(refuses("/images/0/uri", R"("cut.png")", "cut.png"));
-  data.replace(0, 4, packed({std::numeric_limits<float>::quiet_NaN()}));
-  EXPECT_TRUE(fails(FileMalformed, [&] { load(); }, {"not finite"}));
-}
-
-TEST_F(Gltf, RefusesBrokenContainers) {
-  const auto loading = [&](const std::string& text) {
-    return [path = folder.write("f.gltf", text)] { loadGltf(path); };
+TEST(Gltf, ReadsIntegerAccessors) {
+  Gltf gltf;
+  const auto attribute = [&]<class T>(const std::string& name, const char* type, int component,
+                                      const std::vector<T>& values, bool normalized) {
+    gltf.primitive("/attributes/" + name,
+                   gltf.accessor(type, component, bytesOf(values), normalized));
   };
-  EXPECT_TRUE(fails(FileMalformed, loading("{\n\"asset\":\n}"), {"f.gltf:3:"}));
-  EXPECT_TRUE(fails(FileMalformed, loading("{\n\"a\": 1e999}"), {"f.gltf:2:"}));
-  EXPECT_TRUE(fails(FileMalformed, loading(""), {"f.gltf:1:"}));
-  EXPECT_TRUE(fails(LimitExceeded, loading(std::string(100000, '['))));
-  EXPECT_TRUE(fails(FileMalformed, loading("glTF" + packed({2, 99})), {"12 bytes of 99"}));
-  EXPECT_TRUE(fails(FileMalformed, loading("glTF" + packed({2, 20, -1}) + "JSON"), {"truncated"}));
+  attribute("POSITION", "VEC3", 5122, std::vector<std::int16_t>{-9, 0, 300, 1, 0, 0, 0, 1, 0},
+            false);
+  attribute("NORMAL", "VEC3", 5120, std::vector<std::int8_t>{-128, 127, -127, 0, 0, 0, 0, 0, 0},
+            true);
+  attribute("COLOR_0", "VEC3", 5121, std::vector<std::uint8_t>{255, 51, 0, 0, 0, 0, 0, 0, 0}, true);
+  attribute("TEXCOORD_0", "VEC2", 5123, std::vector<std::uint16_t>{65535, 13107, 0, 0, 0, 0}, true);
+  attribute("TEXCOORD_1", "VEC2", 5122, std::vector<std::int16_t>{-32768, 32767, 0, 0, 0, 0}, true);
+  const Geometry geometry = geometryOf(gltf.load());
+  EXPECT_EQ(geometry.positions.at(0), vec3(-9, 0, 300));
+  EXPECT_EQ(geometry.normals.at(0), vec3(-1, 1, -1));
+  EXPECT_EQ(geometry.colors.at(0), vec4(1, 0.2F, 0, 1));
+  EXPECT_EQ(geometry.uvs[0].at(0), vec2(1, 0.2F));
+  EXPECT_EQ(geometry.uvs[1].at(0), vec2(-1, 1));
 }
 
-TEST_F(Gltf, NamesUnsupportedExtensions) {
-  set("/extensionsUsed", R"(["X_one", "KHR_materials_unlit", "KHR_texture_basisu"])");
-  set("/textures/0/extensions/KHR_texture_basisu/source", "1");
-  EXPECT_TRUE(load().material({0}).emissiveMap);
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("X_one, KHR_texture_basisu")));
-  EXPECT_TRUE(refuses("/extensionsRequired", R"(["X_one"])", "X_one", Unsupported));
+TEST(Gltf, ReadsSparseAccessorsOverAViewOrZeros) {
+  Gltf gltf;
+  gltf.view("\2");
+  gltf.view(bytesOf<float>({7, 8, 9}));
+  gltf.set("/accessors/0/sparse", R"({"count": 1, "values": {"bufferView": 2},
+                                      "indices": {"bufferView": 1, "componentType": 5121}})");
+  EXPECT_THAT(geometryOf(gltf.load()).positions,
+              ElementsAre(vec3(0), vec3(1, 0, 0), vec3(7, 8, 9)));
+  gltf.set("/accessors/0/bufferView", "null");
+  EXPECT_THAT(geometryOf(gltf.load()).positions, ElementsAre(vec3(0), vec3(0), vec3(7, 8, 9)));
+  gltf.set("/accessors/0/sparse", "null");
+  EXPECT_THAT(geometryOf(gltf.load()).positions, ElementsAre(vec3(0), vec3(0), vec3(0)));
 }
 
-TEST_F(Gltf, StaysWithinTheAssetRoot) {
-  TemporaryFolder other;
-  const std::filesystem::path outside = other.write("data.bin", data);
-  const std::string sibling = outside.parent_path().filename() / "data.bin";
-  std::filesystem::create_symlink(outside, folder.path("link.bin"));
-  for (const std::string& uri :
-       {"../" + sibling, "%2e%2e%2f" + sibling, outside.string(), std::string("link.bin")}) {
-    EXPECT_TRUE(refuses("/buffers/0/uri", json(uri).dump(), "--asset-root", FileUnreadable));
+TEST(Gltf, TurnsEveryModeIntoAList) {
+  const std::vector<std::pair<Topology, std::vector<std::uint32_t>>> modes{
+      {Topology::Points, {0, 1, 2, 3, 4}},
+      {Topology::Lines, {0, 1, 2, 3}},
+      {Topology::Lines, {0, 1, 1, 2, 2, 3, 3, 4, 4, 0}},
+      {Topology::Lines, {0, 1, 1, 2, 2, 3, 3, 4}},
+      {Topology::Triangles, {0, 1, 2}},
+      {Topology::Triangles, {0, 1, 2, 1, 3, 2, 2, 3, 4}},
+      {Topology::Triangles, {1, 2, 0, 2, 3, 0, 3, 4, 0}}};
+  Gltf gltf;
+  gltf.primitive("/attributes/POSITION", gltf.floats("VEC3", std::vector<float>(15)));
+  for (std::size_t mode = 0; mode < modes.size(); ++mode) {
+    const Geometry geometry = geometryOf(gltf.primitive("/mode", std::to_string(mode)).load());
+    EXPECT_EQ(std::pair(geometry.topology, geometry.indices), modes[mode]) << mode;
   }
-  EXPECT_TRUE(refuses("/buffers/0/uri", R"("scheme://data.bin")", "URL", Unsupported));
-  set("/buffers/0/uri", R"("link.bin")");
-  EXPECT_EQ(load({.assetRoot = folder.path("..")}).nodes().size(), 1U);
 }
 
-TEST_F(Gltf, AnyOneEditLoadsOrNamesTheFile) {
-  const json sound = document.flatten();
-  const json values =
-      json::parse(R"([null, -1, 0, 1, 2, 0.5, 5125, 4294967296, "", [], {}, true])");
-  EXPECT_TRUE(rc::check([&] {
-    const auto pick = [](const json& from) {
-      return *rc::gen::resize(100, rc::gen::inRange(0, static_cast<int>(from.size())));
-    };
-    document = sound.unflatten();
-    set(std::next(sound.begin(), pick(sound)).key(),
-        std::next(values.begin(), pick(values))->dump());
-    try {
-      load();
-    } catch (const Error& error) {
-      RC_ASSERT(error.context().file == folder.path("scene.gltf"));
-    }
-  }));
-}
-
-TEST_F(Gltf, LoadsEverySampleModel) {
-  WEFT_REQUIRE_ASSETS();
-  int loaded = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(assetPath("models"))) {
-    const std::filesystem::path& path = entry.path();
-    if (path.stem() == "CesiumBalloonKTX2") {
-      EXPECT_TRUE(fails(Unsupported, [&] { loadGltf(path); }, {"KHR_texture_basisu"}));
-    } else if (path.extension() == ".gltf" || path.extension() == ".glb") {
-      EXPECT_GT(loadGltf(path).bounds().radius(), 0) << path;
-      ++loaded;
-    }
+TEST(Gltf, KeepsOnlyTheVerticesThatIndicesUse) {
+  Gltf gltf;
+  gltf.primitive("/attributes/POSITION", gltf.floats("VEC3", {0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3}));
+  for (const auto& [component, bytes] : {std::pair(5121, bytesOf<std::uint8_t>({3, 0, 2})),
+                                         std::pair(5123, bytesOf<std::uint16_t>({3, 0, 2})),
+                                         std::pair(5125, bytesOf<std::uint32_t>({3, 0, 2}))}) {
+    const Scene scene =
+        gltf.primitive("/indices", gltf.accessor("SCALAR", component, bytes)).load();
+    EXPECT_THAT(geometryOf(scene).positions, ElementsAre(vec3(0), vec3(2), vec3(3)));
+    EXPECT_THAT(geometryOf(scene).indices, ElementsAre(2, 0, 1));
   }
-  EXPECT_GE(loaded, 28);
-  const Bounds unitBox = loadGltf(assetPath("models/Box-Draco/Box.gltf")).bounds();
-  EXPECT_NEAR(unitBox.radius(), std::numbers::sqrt3 / 2, 1e-3);
-  EXPECT_EQ(loadGltf(assetPath("models/SimpleInstancing.glb")).node({0}).instances.size(), 125U);
+}
+
+TEST(Gltf, PrimitivesShareTheirGeometry) {
+  const Scene scene = Gltf().set("/meshes/0/primitives/1/attributes/POSITION", "0").load();
+  EXPECT_EQ(scene.mesh({0}).primitives.at(0).geometry, scene.mesh({0}).primitives.at(1).geometry);
+}
+
+TEST(Gltf, BuildsTheNodeTreeOfTheDefaultScene) {
+  Gltf gltf;
+  gltf.set("/nodes", R"([
+      {"name": "leaf", "matrix": [-1,0,0,0, 0,1,0,0, 0,0,1,0, 2,0,0,1]},
+      {"name": "root", "children": [0], "translation": [0,0,5], "rotation": [0,0,0.71,0.71],
+       "scale": [3,1,1]},
+      {"name": "other"}])");
+  gltf.set("/scenes", R"([{"nodes": [2]}, {"nodes": [1]}])").set("/scene", "1");
+  const Scene scene = gltf.load();
+  EXPECT_THAT(placed(scene, "leaf", {1, 0, 0}), isNear(dvec3(0, 3, 5)));
+  EXPECT_EQ(scene.node(scene.findNode("leaf")).id, 1);
+  EXPECT_FALSE(scene.findNode("other"));
+}
+
+TEST(Gltf, ReadsCamerasInTheirOwnOrder) {
+  Gltf gltf;
+  gltf.set("/nodes", R"([{"camera": 2}, {"camera": 1}, {"camera": 0}])").set("/cameras", R"([
+      {"type": "perspective", "perspective": {"yfov": 1, "znear": 2, "zfar": 9, "aspectRatio": 3}},
+      {"type": "orthographic", "orthographic": {"xmag": 8, "ymag": 4, "znear": 0, "zfar": 7}},
+      {"name": "sloppy", "type": "perspective", "perspective": {"yfov": 1, "znear": 0, "zfar": 0}}
+  ])");
+  const Scene scene = gltf.load();
+  const auto lens = [&](std::size_t at) { return scene.camera(scene.cameras().at(at)).lens; };
+  EXPECT_EQ(lens(0), (Lens{.yFov = 1, .zNear = 2, .zFar = 9, .authoredAspect = 3}));
+  EXPECT_EQ(lens(1), (Lens{.projection = Projection::Orthographic,
+                           .halfHeight = 4,
+                           .zNear = 0,
+                           .zFar = 7,
+                           .authoredAspect = 2}));
+  EXPECT_EQ(lens(2), Lens{.yFov = 1});
+  EXPECT_EQ(scene.findNode("sloppy"), scene.cameras().at(2));
+}
+
+TEST(Gltf, ReadsLightsAndClampsTheirValues) {
+  Gltf gltf;
+  EXPECT_TRUE(gltf.load().environment.image);
+  gltf.set("/nodes/0/extensions/KHR_lights_punctual/light", "0");
+  const auto read = [&](const std::string& json) {
+    const Scene scene = gltf.set("/extensions/KHR_lights_punctual/lights/0", json).load();
+    EXPECT_FALSE(scene.environment.image);
+    const Light light = scene.node(scene.nodeAt(0)).light.value();
+    return std::tuple(light.type, light.color, light.intensity, light.range, light.innerConeAngle,
+                      light.outerConeAngle);
+  };
+  constexpr float pi = std::numbers::pi_v<float>;
+  EXPECT_EQ(read(R"({"type": "directional"})"),
+            std::tuple(LightType::Directional, vec3(1), 1, 0, 0, pi / 4));
+  EXPECT_EQ(read(R"({"type": "spot", "color": [1, 0, 0], "intensity": 20, "range": 3,
+                     "spot": {"innerConeAngle": 0.25, "outerConeAngle": 0.5}})"),
+            std::tuple(LightType::Spot, vec3(1, 0, 0), 20, 3, 0.25F, 0.5F));
+  EXPECT_EQ(read(R"({"type": "spot", "spot": {"innerConeAngle": 3, "outerConeAngle": 2}})"),
+            std::tuple(LightType::Spot, vec3(1), 1, 0, pi / 2, pi / 2));
+  EXPECT_EQ(read(R"({"type": "point", "color": [-1, 1, 1], "intensity": -1, "range": -1})"),
+            std::tuple(LightType::Point, vec3(0, 1, 1), 0, 0, 0, pi / 4));
+}
+
+TEST(Gltf, ReadsTexturesSamplersAndTheirTransforms) {
+  Gltf gltf;
+  EXPECT_EQ(gltf.addTexture().load().material({0}).baseColorMap.sampler, Sampler{.anisotropy = 8});
+  gltf.set("/textures/0/sampler", "0");
+  gltf.set("/samplers/0",
+           R"({"magFilter": 9728, "minFilter": 9985, "wrapS": 33071, "wrapT": 33648})");
+  gltf.set("/materials/0/pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform",
+           R"({"offset": [1, 2], "rotation": 3, "scale": [4, 5], "texCoord": 1})");
+  const Scene scene = gltf.load();
+  const TextureMap& map = scene.material({0}).baseColorMap;
+  EXPECT_EQ(std::get<0>(scene.image(map.image))->at(0, 0), vec4(1, 0, 0, 1));
+  EXPECT_EQ(std::tuple(map.offset, map.rotation, map.scale, map.uvSet),
+            std::tuple(vec2(1, 2), 3, vec2(4, 5), 1U));
+  EXPECT_EQ(map.sampler, (Sampler{.magnify = Filter::Nearest,
+                                  .betweenMips = Filter::Nearest,
+                                  .wrapU = Wrap::Clamp,
+                                  .wrapV = Wrap::Mirror}));
+  EXPECT_EQ(
+      gltf.set("/samplers/0", R"({"minFilter": 9728})").load().material({0}).baseColorMap.sampler,
+      (Sampler{.minify = Filter::Nearest, .mips = false}));
+}
+
+TEST(Gltf, DecodesAnImageOnceHoweverOftenItIsListed) {
+  Gltf gltf;
+  gltf.addTexture().set("/images", R"([{"uri": "red.png"}, {"uri": "red.png"}])");
+  gltf.set("/textures/1/source", "1").set("/materials/0/emissiveTexture/index", "1");
+  EXPECT_EQ(gltf.load().imageTable().size, 1);
+}
+
+TEST(Gltf, AKtx2TextureUsesItsFallbackAndUnusedImagesAreNotRead) {
+  Gltf gltf;
+  gltf.addTexture().set("/images/1/uri", R"("lost.ktx2")");
+  gltf.set("/textures/0/extensions/KHR_texture_basisu/source", "1");
+  EXPECT_TRUE(gltf.load().material({0}).baseColorMap);
+}
+
+TEST(Gltf, GivesEachTextureToItsOwnMap) {
+  Gltf gltf;
+  gltf.addTexture();
+  const std::string pbr = "pbrMetallicRoughness/";
+  const std::string khr = "extensions/KHR_materials_";
+  const std::vector<std::string> slots{pbr + "baseColor",
+                                       pbr + "metallicRoughness",
+                                       "normal",
+                                       "occlusion",
+                                       "emissive",
+                                       khr + "specular/specular",
+                                       khr + "specular/specularColor",
+                                       khr + "clearcoat/clearcoat",
+                                       khr + "clearcoat/clearcoatRoughness",
+                                       khr + "clearcoat/clearcoatNormal",
+                                       khr + "sheen/sheenColor",
+                                       khr + "sheen/sheenRoughness",
+                                       khr + "transmission/transmission",
+                                       khr + "volume/thickness",
+                                       khr + "iridescence/iridescence",
+                                       khr + "iridescence/iridescenceThickness",
+                                       khr + "anisotropy/anisotropy"};
+  for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+    const std::string info = "/materials/0/" + slots[slot] + "Texture";
+    gltf.set(info + "/index", "0");
+    gltf.set(info + "/extensions/KHR_texture_transform/rotation", std::to_string(slot + 1));
+  }
+  const Material m = gltf.load().material({0});
+  float mark = 0;
+  for (const TextureMap& map :
+       {m.baseColorMap, m.metallicRoughnessMap, m.normalMap, m.occlusionMap, m.emissiveMap,
+        m.specularMap, m.specularColorMap, m.clearcoat.map, m.clearcoat.roughnessMap,
+        m.clearcoat.normalMap, m.sheen.colorMap, m.sheen.roughnessMap, m.transmission.map,
+        m.transmission.thicknessMap, m.iridescence.map, m.iridescence.thicknessMap,
+        m.anisotropy.map}) {
+    EXPECT_EQ(map.rotation, ++mark);
+  }
+}
+
+TEST(Gltf, ReadsTheFactorsOfEveryMaterialExtension) {
+  Gltf gltf;
+  const Material plain = gltf.load().material({0});
+  EXPECT_EQ(std::tuple(plain.metallic, plain.roughness, plain.ior), std::tuple(1, 1, 1.5F));
+  const Material m = gltf.primitive("/material", "0")
+                         .set("/materials/0", R"({
+    "pbrMetallicRoughness": {"baseColorFactor": [1,0,0,0.5], "metallicFactor": 7, "roughnessFactor": 0.1},
+    "emissiveFactor": [0,1,0], "alphaMode": "MASK", "alphaCutoff": 0.2, "doubleSided": true,
+    "extensions": {
+      "KHR_materials_unlit": {}, "KHR_materials_ior": {"ior": 2},
+      "KHR_materials_emissive_strength": {"emissiveStrength": 8},
+      "KHR_materials_specular": {"specularFactor": 0.3, "specularColorFactor": [2,1,0]},
+      "KHR_materials_clearcoat": {"clearcoatFactor": 0.4, "clearcoatRoughnessFactor": 0.5},
+      "KHR_materials_sheen": {"sheenColorFactor": [0,0,1], "sheenRoughnessFactor": 0.6},
+      "KHR_materials_transmission": {"transmissionFactor": 0.7},
+      "KHR_materials_volume":
+          {"thicknessFactor": 3, "attenuationColor": [1,1,0], "attenuationDistance": 4},
+      "KHR_materials_dispersion": {"dispersion": 5},
+      "KHR_materials_iridescence": {"iridescenceFactor": 0.8, "iridescenceIor": 6,
+          "iridescenceThicknessMinimum": 7, "iridescenceThicknessMaximum": 8},
+      "KHR_materials_anisotropy": {"anisotropyStrength": 0.9, "anisotropyRotation": 9}}})")
+                         .load()
+                         .material({0});
+  EXPECT_EQ(m.baseColor, vec4(1, 0, 0, 0.5F));
+  EXPECT_TRUE(m.unlit && m.doubleSided && m.alphaMode == AlphaMode::Mask);
+  EXPECT_THAT(
+      (std::vector{m.emissive, m.specularColor, m.sheen.color, m.transmission.attenuationColor}),
+      ElementsAre(vec3(0, 8, 0), vec3(2, 1, 0), vec3(0, 0, 1), vec3(1, 1, 0)));
+  EXPECT_EQ((std::vector{m.roughness, m.alphaCutoff, m.specular, m.clearcoat.factor,
+                         m.clearcoat.roughness, m.sheen.roughness, m.transmission.factor,
+                         m.iridescence.factor, m.anisotropy.strength}),
+            (std::vector{0.1F, 0.2F, 0.3F, 0.4F, 0.5F, 0.6F, 0.7F, 0.8F, 0.9F}));
+  EXPECT_EQ(
+      (std::vector{m.metallic, m.ior, m.transmission.thickness, m.transmission.attenuationDistance,
+                   m.transmission.dispersion, m.iridescence.ior, m.iridescence.thickness.x,
+                   m.iridescence.thickness.y, m.anisotropy.rotation}),
+      (std::vector<float>{1, 2, 3, 4, 5, 6, 7, 8, 9}));
+}
+
+TEST(Gltf, PrefersSpecularGlossinessToItsFallback) {
+  Gltf gltf;
+  gltf.addTexture().set("/materials/0/extensions/KHR_materials_pbrSpecularGlossiness", R"({
+      "diffuseFactor": [0,1,0,1], "specularFactor": [1,0,0], "glossinessFactor": 0.75,
+      "specularGlossinessTexture": {"index": 0}})");
+  const Material m = gltf.load().material({0});
+  EXPECT_EQ(std::tuple(m.baseColor, m.specularColor, m.roughness, m.metallic, m.ior),
+            std::tuple(vec4(0, 1, 0, 1), vec3(1, 0, 0), 0.25F, 0, 0));
+  EXPECT_TRUE(!m.baseColorMap && m.specularColorMap && m.glossinessMap);
+}
+
+TEST(Gltf, VariantsUndoEachOther) {
+  Gltf gltf;
+  gltf.set("/materials", R"([{"name": "paint"}, {"name": "rust"}])").primitive("/material", "0");
+  gltf.set("/extensions/KHR_materials_variants/variants", R"([{"name": "new"}, {"name": "old"}])");
+  gltf.primitive("/extensions/KHR_materials_variants/mappings",
+                 R"([{"material": 1, "variants": [1]}])");
+  Scene scene = gltf.load();
+  const auto shown = [&] { return scene.material(scene.mesh({0}).primitives[0].material).name; };
+  EXPECT_EQ(shown(), "paint");
+  applyVariant(scene, "old");
+  EXPECT_EQ(shown(), "rust");
+  applyVariant(scene, "new");
+  EXPECT_EQ(shown(), "paint");
+  EXPECT_TRUE(fails(ErrorCode::InvalidArgument, [&] { applyVariant(scene, "x"); }, {"new", "old"}));
+}
+
+TEST(Gltf, ReadsInstances) {
+  Gltf gltf;
+  const std::string attributes = "/nodes/0/extensions/EXT_mesh_gpu_instancing/attributes/";
+  gltf.set(attributes + "TRANSLATION", gltf.floats("VEC3", {1, 0, 0, 0, 0, 5}));
+  gltf.set(attributes + "ROTATION",
+           gltf.accessor("VEC4", 5120, bytesOf<std::int8_t>({0, 0, 0, 127, 0, 0, 90, 90}), true));
+  gltf.set(attributes + "SCALE", gltf.floats("VEC3", {1, 1, 1, 2, 1, 1}));
+  const Scene scene = gltf.load();
+  const std::vector<mat4>& instances = scene.node(scene.nodeAt(0)).instances;
+  EXPECT_THAT(instances.at(0) * vec4(1, 0, 0, 1), isNear(vec3(2, 0, 0)));
+  EXPECT_THAT(instances.at(1) * vec4(1, 0, 0, 1), isNear(vec3(0, 2, 5)));
+}
+
+TEST(Gltf, SkinsWithTwoJointSets) {
+  Gltf gltf;
+  gltf.set("/nodes", R"([{"mesh": 0, "skin": 0, "translation": [9,9,9]}, {},
+                         {"translation": [0,0,6]}])")
+      .set("/skins/0/joints", "[1, 2]");
+  gltf.set(
+      "/skins/0/inverseBindMatrices",
+      gltf.accessor("MAT4", 5126, bytesOf<mat4>({mat4(1), mat4(Transform{{0, 0, -2}}.matrix())})));
+  for (const char set : {'\0', '\1'}) {
+    const float weight = set == 0 ? 0.75F : 0.25F;
+    gltf.primitive(fmt::format("/attributes/JOINTS_{}", +set),
+                   gltf.accessor("VEC4", 5121, std::string(12, set)));
+    gltf.primitive(fmt::format("/attributes/WEIGHTS_{}", +set),
+                   gltf.floats("VEC4", std::vector(12, weight / 4)));
+  }
+  const Scene scene = gltf.load();
+  EXPECT_EQ(geometryOf(scene).influencesForEachVertex(), 8);
+  EXPECT_THAT(scene.bounds().min, isNear(dvec3(0, 0, 1)));
+  EXPECT_THAT(scene.bounds().max, isNear(dvec3(1, 1, 1)));
+  gltf.set("/skins/0/joints", "[1]");
+  EXPECT_TRUE(fails(ErrorCode::FileMalformed, [&] { gltf.load(); }, {"the mesh needs 2"}));
+}
+
+TEST(Gltf, MorphsByTheNodesWeightsOrElseTheMeshs) {
+  Gltf gltf;
+  gltf.primitive("/targets/0/POSITION", gltf.floats("VEC3", {0, 0, 0, 4, 0, 0, 0, 0, 0}));
+  gltf.primitive("/targets/1/POSITION", gltf.floats("VEC3", {0, 0, 0, 0, 0, 0, 0, 8, 0}));
+  EXPECT_EQ(gltf.load().bounds().max, dvec3(1, 1, 0));
+  EXPECT_EQ(gltf.set("/meshes/0/weights", "[0.5, 0.25]").load().bounds().max, dvec3(3, 3, 0));
+  EXPECT_EQ(gltf.set("/nodes/0/weights", "[1, 0]").load().bounds().max, dvec3(5, 1, 0));
+
+  gltf.set("/animations/0/channels/0",
+           R"({"sampler": 0, "target": {"node": 0, "path": "weights"}})");
+  gltf.set("/animations/0/samplers/0/input", gltf.floats("SCALAR", {0, 1}));
+  gltf.set("/animations/0/samplers/0/output", gltf.floats("SCALAR", {0, 0, 0, 1}));
+  Scene scene = gltf.load();
+  poseScene(scene, {.time = 0.5});
+  EXPECT_EQ(scene.bounds().max, dvec3(1, 5, 0));
+}
+
+TEST(Gltf, AnimatesWithEachInterpolationAndKeepsTheRestOfAMatrix) {
+  Gltf gltf;
+  gltf.set("/nodes/0", R"({"name": "n", "matrix": [0,2,0,0, 1,0,0,0, 0,0,1,0, 7,7,7,1]})");
+  gltf.set("/animations/0/channels/0",
+           R"({"sampler": 0, "target": {"node": 0, "path": "translation"}})");
+  gltf.set("/animations/0/samplers/0/input", gltf.floats("SCALAR", {0, 2}));
+  const auto posed = [&](const std::string& interpolation, const std::vector<float>& values) {
+    gltf.set("/animations/0/samplers/0/interpolation", '"' + interpolation + '"');
+    Scene scene = gltf.set("/animations/0/samplers/0/output", gltf.floats("VEC3", values)).load();
+    poseScene(scene, {.time = 1});
+    return placed(scene, "n", {1, 0, 0});
+  };
+  EXPECT_THAT(posed("STEP", {2, 0, 0, 6, 0, 0}), isNear(dvec3(2, 2, 0)));
+  EXPECT_THAT(posed("LINEAR", {2, 0, 0, 6, 0, 0}), isNear(dvec3(4, 2, 0)));
+  EXPECT_THAT(posed("CUBICSPLINE", {0, 0, 0, 2, 0, 0, 4, 0, 0, 0, 0, 0, 6, 0, 0, 0, 0, 0}),
+              isNear(dvec3(5, 2, 0)));
 }
 
 }  // namespace

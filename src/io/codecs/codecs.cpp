@@ -7,6 +7,9 @@ namespace {
 
 constexpr std::uint32_t maxSide = 65535;
 constexpr std::uint64_t maxPixels = std::uint64_t{16384} * 16384;
+// A few bytes must not claim gigabytes. Images of one colour compress less than this.
+constexpr std::uint64_t freePixels = std::uint64_t{4096} * 4096;
+constexpr std::uint64_t maxPixelsForEachByte = 32768;
 
 const Codec& codecOf(Bytes file) {
   for (const Codec* codec : {&pngCodec, &jpegCodec, &webpCodec, &hdrCodec, &exrCodec}) {
@@ -25,6 +28,10 @@ Size checkedSize(const Codec& codec, Bytes file) {
                 fmt::format("a {}x{} image is past the limit of {} pixels, or {} on a side",
                             size.width, size.height, maxPixels, maxSide),
                 {.remedy = "scale it down"});
+  }
+  if (size.area() > freePixels + maxPixelsForEachByte * file.size()) {
+    throw Error(ErrorCode::LimitExceeded, fmt::format("{} bytes are too few for a {}x{} image",
+                                                      file.size(), size.width, size.height));
   }
   return size;
 }

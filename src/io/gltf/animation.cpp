@@ -71,7 +71,7 @@ AnimationClip readClip(Loader& loader, const Json& json) {
     const std::vector<float>& weights = loader.scene.node(id).morphWeights;
     loader.document.spend(sizeof(NodeAnimation) + weights.size() * sizeof(float), channel);
     NodeAnimation& node =
-        animated.try_emplace(index, NodeAnimation{id, trsOf(nodes.at(index)), weights})
+        animated.try_emplace(index, NodeAnimation{id, restPoseOf(nodes.at(index)), weights})
             .first->second;
     const Json sampler = channel["sampler"].itemOf(json["samplers"]);
     const std::string_view path = target["path"].text();

@@ -103,11 +103,12 @@ fs::path Files::resolve(std::string_view uri) const {
     throw Error(ErrorCode::Unsupported, fmt::format("'{:.200}' is a URL, and is not fetched", uri),
                 {.remedy = "put the file beside the scene and give its relative path"});
   }
-  fs::path path = realPath(folder_ / pathOf(uri));
+  // Dots go first, as in any URI. Links that follow "missing/.." would otherwise stay unresolved.
+  fs::path path = realPath((folder_ / pathOf(uri)).lexically_normal());
   const fs::path relative = path.lexically_relative(root_);
   if (relative.empty() || *relative.begin() == "..") {
     throw Error(ErrorCode::FileUnreadable,
-                fmt::format("'{}' leads outside the asset root {}", uri, root_.string()),
+                fmt::format("'{:.200}' leads outside the asset root {}", uri, root_.string()),
                 {.remedy = "allow a folder that holds it with --asset-root (assetRoot in C++)"});
   }
   return path;

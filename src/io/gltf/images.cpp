@@ -38,8 +38,8 @@ std::vector<Job> planJobs(Loader& loader) {
   Document& document = loader.document;
   std::vector<Job> jobs;
   std::uint64_t total = 0;
-  for (const auto& [index, id] : loader.images) {
-    const Json json = document["images"].at(index);
+  for (const auto& [source, image] : loader.images) {
+    const auto& [json, id] = image;
     const Json view = json["bufferView"];
     jobs.push_back({json, view ? document.view(view) : document.read(json["uri"]), id});
     total += jobs.back().run(io::decodedBytes);
@@ -56,7 +56,9 @@ std::vector<Job> planJobs(Loader& loader) {
 }  // namespace
 
 ImageId imageFor(Loader& loader, const Json& reference) {
-  ImageId& id = loader.images[reference.indexInto(loader.document["images"])];
+  const Json json = reference.itemOf(loader.document["images"]);
+  const std::pair source(json["bufferView"].whole(~std::uint64_t{0}), json["uri"].text(""));
+  ImageId& id = loader.images.try_emplace(source, json, ImageId{}).first->second.second;
   if (!id) id = loader.scene.addImage(Image({1, 1}, Format::RGBA8Unorm));
   return id;
 }

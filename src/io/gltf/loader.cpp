@@ -14,7 +14,7 @@ Scene loadGltf(const std::string& path, const GltfOptions& options) {
     } catch (const Error& error) {
       // A value that the scene refuses is the file's fault, not the caller's.
       if (error.code() != ErrorCode::InvalidArgument) throw;
-      throw Error(ErrorCode::FileMalformed, error.cause());
+      throw Error(ErrorCode::FileMalformed, error.cause(), error.context());
     }
     gltf::decodeImages(loader);
     if (loader.unreadUvSets) loader.document.warn("ignoring textures on UV sets past TEXCOORD_1");

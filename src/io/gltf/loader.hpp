@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <utility>
 #include <vector>
 #include <weft/scene/scene.hpp>
 
@@ -26,7 +27,8 @@ struct Loader {
   std::vector<NodeId> nodes;  ///< None for a node outside the chosen scene.
   std::map<std::size_t, MeshId> meshes;
   std::map<std::size_t, MaterialId> materials;
-  std::map<std::size_t, ImageId> images;
+  /// By buffer view and URI, since exporters list one file many times.
+  std::map<std::pair<std::uint64_t, std::string_view>, std::pair<Json, ImageId>> images;
   MaterialId defaultMaterial;
   bool unreadUvSets = false;
   /// By everything that a primitive's vertices come from. Null where there is nothing to draw.
@@ -35,8 +37,8 @@ struct Loader {
 
 // nodes.cpp
 void addNodes(Loader& loader);
-/// A node's translation, rotation and scale, whether or not it has a matrix.
-Transform trsOf(const Json& node);
+/// A node's translation, rotation and scale, taken from its matrix if it has one.
+Transform restPoseOf(const Json& node);
 
 // animation.cpp, after the nodes
 void addSkins(Loader& loader);

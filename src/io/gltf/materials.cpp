@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "gltf/loader.hpp"
 
 namespace weft::gltf {
@@ -13,6 +15,10 @@ constexpr std::uint64_t linearMipmapLinear = 9987;
 constexpr std::uint64_t repeat = 10497;
 constexpr std::uint64_t clampToEdge = 33071;
 constexpr std::uint64_t mirroredRepeat = 33648;
+
+float fractionOf(const Json& json, float fallback) {
+  return std::clamp(json.number(fallback), 0.0F, 1.0F);
+}
 
 Wrap wrapOf(const Json& json) {
   const std::uint64_t wrap = json.whole(repeat);
@@ -73,8 +79,8 @@ AlphaMode alphaModeOf(const Json& json) {
 }
 
 Clearcoat clearcoatOf(Loader& loader, const Json& json) {
-  return {.factor = json["clearcoatFactor"].number(0.0F),
-          .roughness = json["clearcoatRoughnessFactor"].number(0.0F),
+  return {.factor = fractionOf(json["clearcoatFactor"], 0),
+          .roughness = fractionOf(json["clearcoatRoughnessFactor"], 0),
           .normalScale = json["clearcoatNormalTexture"]["scale"].number(1.0F),
           .map = mapOf(loader, json["clearcoatTexture"]),
           .roughnessMap = mapOf(loader, json["clearcoatRoughnessTexture"]),
@@ -83,7 +89,7 @@ Clearcoat clearcoatOf(Loader& loader, const Json& json) {
 
 Sheen sheenOf(Loader& loader, const Json& json) {
   return {.color = json["sheenColorFactor"].vector(vec3(0)),
-          .roughness = json["sheenRoughnessFactor"].number(0.0F),
+          .roughness = fractionOf(json["sheenRoughnessFactor"], 0),
           .colorMap = mapOf(loader, json["sheenColorTexture"]),
           .roughnessMap = mapOf(loader, json["sheenRoughnessTexture"])};
 }
@@ -91,7 +97,7 @@ Sheen sheenOf(Loader& loader, const Json& json) {
 Transmission transmissionOf(Loader& loader, const Json& material) {
   const Json json = material.extension("KHR_materials_transmission");
   const Json volume = material.extension("KHR_materials_volume");
-  return {.factor = json["transmissionFactor"].number(0.0F),
+  return {.factor = fractionOf(json["transmissionFactor"], 0),
           .thickness = volume["thicknessFactor"].number(0.0F),
           .attenuationColor = volume["attenuationColor"].vector(vec3(1)),
           .attenuationDistance = volume["attenuationDistance"].number(0.0F),
@@ -101,7 +107,7 @@ Transmission transmissionOf(Loader& loader, const Json& material) {
 }
 
 Iridescence iridescenceOf(Loader& loader, const Json& json) {
-  return {.factor = json["iridescenceFactor"].number(0.0F),
+  return {.factor = fractionOf(json["iridescenceFactor"], 0),
           .ior = json["iridescenceIor"].number(1.3F),
           .thickness = {json["iridescenceThicknessMinimum"].number(100.0F),
                         json["iridescenceThicknessMaximum"].number(400.0F)},
@@ -110,7 +116,7 @@ Iridescence iridescenceOf(Loader& loader, const Json& json) {
 }
 
 Anisotropy anisotropyOf(Loader& loader, const Json& json) {
-  return {.strength = json["anisotropyStrength"].number(0.0F),
+  return {.strength = fractionOf(json["anisotropyStrength"], 0),
           .rotation = json["anisotropyRotation"].number(0.0F),
           .map = mapOf(loader, json["anisotropyTexture"])};
 }
@@ -119,7 +125,7 @@ Anisotropy anisotropyOf(Loader& loader, const Json& json) {
 void applySpecularGlossiness(Loader& loader, const Json& json, Material& material) {
   material.baseColor = json["diffuseFactor"].vector(vec4(1));
   material.metallic = 0;
-  material.roughness = 1 - json["glossinessFactor"].number(1.0F);
+  material.roughness = 1 - fractionOf(json["glossinessFactor"], 1);
   material.ior = 0;
   material.specularColor = json["specularFactor"].vector(vec3(1));
   material.baseColorMap = mapOf(loader, json["diffuseTexture"]);
@@ -135,13 +141,13 @@ Material readMaterial(Loader& loader, const Json& json) {
   Material material{
       .name = std::string(json["name"].text("")),
       .baseColor = pbr["baseColorFactor"].vector(vec4(1)),
-      .metallic = pbr["metallicFactor"].number(1.0F),
-      .roughness = pbr["roughnessFactor"].number(1.0F),
+      .metallic = fractionOf(pbr["metallicFactor"], 1),
+      .roughness = fractionOf(pbr["roughnessFactor"], 1),
       .emissive = json["emissiveFactor"].vector(vec3(0)) * strength.number(1.0F),
       .normalScale = json["normalTexture"]["scale"].number(1.0F),
-      .occlusionStrength = json["occlusionTexture"]["strength"].number(1.0F),
+      .occlusionStrength = fractionOf(json["occlusionTexture"]["strength"], 1),
       .ior = json.extension("KHR_materials_ior")["ior"].number(1.5F),
-      .specular = specular["specularFactor"].number(1.0F),
+      .specular = fractionOf(specular["specularFactor"], 1),
       .specularColor = specular["specularColorFactor"].vector(vec3(1)),
       .alphaMode = alphaModeOf(json["alphaMode"]),
       .alphaCutoff = json["alphaCutoff"].number(0.5F),

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/geometric.hpp>
+#include <glm/gtc/quaternion.hpp>
+#include <numbers>
 #include <utility>
 
 #include "gltf/loader.hpp"
@@ -17,6 +18,12 @@ glm::dquat rotationOf(const dvec4& xyzw) {
   const double length = glm::length(xyzw);
   const dvec4 unit = length > 0 ? xyzw / length : dvec4(0, 0, 0, 1);
   return {unit.w, unit.x, unit.y, unit.z};
+}
+
+Transform trsOf(const Json& node) {
+  return {.translation = node["translation"].vector(dvec3(0)),
+          .rotation = rotationOf(node["rotation"].vector(dvec4(0, 0, 0, 1))),
+          .scale = node["scale"].vector(dvec3(1))};
 }
 
 dmat4 transformOf(const Json& node) {
@@ -36,17 +43,19 @@ Lens lensOf(const Json& camera) {
   Lens lens;
   if (type == "perspective") {
     lens.yFov = json["yfov"].number();
-    lens.zFar = json["zfar"].number(lens.zFar);
-    lens.authoredAspect = json["aspectRatio"].number(0.0);
+    // Exporters write 0 for a plane or a shape that they have no value for.
+    if (const double zNear = json["znear"].number(); zNear > 0) lens.zNear = zNear;
+    if (const double zFar = json["zfar"].number(0.0); zFar > lens.zNear) lens.zFar = zFar;
+    lens.authoredAspect = std::max(json["aspectRatio"].number(0.0), 0.0);
   } else if (type == "orthographic") {
     lens.projection = Projection::Orthographic;
     lens.halfHeight = std::abs(json["ymag"].number());
+    lens.zNear = json["znear"].number();
     lens.zFar = json["zfar"].number();
     lens.authoredAspect = std::abs(json["xmag"].number()) / lens.halfHeight;
   } else {
     camera["type"].fail("must be perspective or orthographic");
   }
-  lens.zNear = json["znear"].number();
   return lens;
 }
 
@@ -57,19 +66,24 @@ LightType lightTypeOf(const Json& type) {
   type.fail("must be directional, point or spot");
 }
 
+/// Values outside their range move to its nearest end.
 Light lightOf(const Json& json) {
+  const Json spot = json["spot"];
+  const float outer = std::clamp(spot["outerConeAngle"].number(Light{}.outerConeAngle), 0.0F,
+                                 std::numbers::pi_v<float> / 2);
   return {.type = lightTypeOf(json["type"]),
-          .color = json["color"].vector(vec3(1)),
-          .intensity = json["intensity"].number(1.0F),
-          .range = json["range"].number(0.0F),
-          .innerConeAngle = json["spot"]["innerConeAngle"].number(0.0F),
-          .outerConeAngle = json["spot"]["outerConeAngle"].number(Light{}.outerConeAngle)};
+          .color = glm::max(json["color"].vector(vec3(1)), 0.0F),
+          .intensity = std::max(json["intensity"].number(1.0F), 0.0F),
+          .range = std::max(json["range"].number(0.0F), 0.0F),
+          .innerConeAngle = std::clamp(spot["innerConeAngle"].number(0.0F), 0.0F, outer),
+          .outerConeAngle = outer};
 }
 
 std::vector<mat4> instancesOf(Loader& loader, const Json& attributes) {
   const std::vector<std::string_view> names = attributes.keys();
   if (names.empty()) return {};
   const std::size_t count = loader.accessors[attributes[names.front()]].count;
+  if (count == 0) attributes.fail("have no elements");
   loader.document.spend(count * sizeof(mat4), attributes);
   const auto read = [&]<class T>(std::string_view name, T fallback) {
     if (!attributes[name]) return std::vector<T>(count, fallback);
@@ -118,6 +132,7 @@ void addNode(Loader& loader, std::size_t index, std::size_t parent) {
     const Json camera = json["camera"].itemOf(document["cameras"]);
     node.lens = lensOf(camera);
     if (node.name.empty()) node.name = camera["name"].text("");
+    loader.document.spend(node.name.size(), json);
   }
   if (const Json light = json.extension("KHR_lights_punctual")["light"]) {
     node.light = lightOf(light.itemOf(document["extensions"]["KHR_lights_punctual"]["lights"]));
@@ -170,10 +185,16 @@ std::vector<std::size_t> shownNodes(const Document& document,
 
 }  // namespace
 
-Transform trsOf(const Json& node) {
-  return {.translation = node["translation"].vector(dvec3(0)),
-          .rotation = rotationOf(node["rotation"].vector(dvec4(0, 0, 0, 1))),
-          .scale = node["scale"].vector(dvec3(1))};
+Transform restPoseOf(const Json& node) {
+  if (!node["matrix"]) return trsOf(node);
+  const dmat4 matrix = transformOf(node);
+  dmat3 axes(matrix);
+  dvec3 scale(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
+  if (glm::determinant(axes) < 0) scale.x = -scale.x;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (scale[axis] != 0) axes[axis] /= scale[axis];
+  }
+  return {dvec3(matrix[3]), glm::quat_cast(axes), scale};
 }
 
 void addNodes(Loader& loader) {
