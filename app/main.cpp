@@ -111,7 +111,7 @@ void addSceneOptions(CLI::App& command, SceneOptions& options) {
   addOption(command, "--size", "WxH", "Pixels (default: 1280x720, or the camera's shape)",
             into(options.size, parseSize));
   addCameraOptions(command, options.camera);
-  addOption(command, "--env", "FILE|studio|none|R,G,B",
+  addOption(command, "--env", "FILE|studio|sky|none|R,G,B",
             "Light from all around (default: studio, or none if the file has lights)",
             into(options.environment));
   addSettingsOptions(command, options.settings);

@@ -33,6 +33,7 @@ std::future<Environment> startEnvironment(const std::string& choice) {
   };
   if (choice.empty()) return {};
   if (choice == "none") return uniform(vec3(0));
+  if (choice == "sky") return std::async(std::launch::deferred, Environment::sky, Atmosphere{});
   if (choice == "studio") return std::async(std::launch::async, Environment::studio);
   const std::vector<double> numbers = numbersIn(choice);
   if (numbers.empty()) return std::async(std::launch::async, loadEnvironment, choice);

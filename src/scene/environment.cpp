@@ -88,6 +88,27 @@ Environment makeStudio() {
 
 }  // namespace
 
+void Atmosphere::check() const {
+  const auto within = [](const vec3& values, float most) {
+    return allFinite(values) && values == glm::clamp(values, 0.0F, most);
+  };
+  const auto rule = [](bool holds, std::string_view text) {
+    require(holds, "atmosphere", {}, text);
+  };
+  rule(unitOrZero(toSun) != dvec3(0), "toSun must be a direction");
+  rule(std::isfinite(illuminance) && illuminance >= 0, "illuminance must be finite, and 0 or more");
+  rule(within(vec3(sunAngularRadius), 0.5F), "sunAngularRadius must be from 0 to 0.5");
+  rule(within({air, haze, ozone}, 100), "air, haze and ozone must be from 0 to 100");
+  rule(within(groundAlbedo, 1), "groundAlbedo must be from 0 to 1");
+  rule(within(vec3(altitude), 100'000), "altitude must be from 0 to 100,000 metres");
+}
+
+Environment Environment::sky(Atmosphere atmosphere) {
+  atmosphere.check();
+  const float illuminance = std::exchange(atmosphere.illuminance, 1);
+  return {.radiance = vec3(illuminance), .atmosphere = atmosphere};
+}
+
 Environment Environment::fromImage(Image image) {
   require(!image.size().empty(), "environment", {}, "its image must not be empty");
   return {.radiance = vec3(1), .image = std::make_shared<const Image>(std::move(image))};

@@ -7,8 +7,9 @@ namespace weft {
 
 namespace ForwardPlusModules {
 
-/// "SkyUpdate": prefilters the environment image when it changes, once for all views.
-/// Publishes `environmentLight` and `backdrop`.
+/// "SkyUpdate": makes light of the environment's image or atmosphere when that changes, once for
+/// all views. Publishes `environmentLight`, and `environmentSun`, `backdrop` and `sky` if there are
+/// such.
 const std::shared_ptr<RenderModule>& skyUpdate();
 
 }  // namespace ForwardPlusModules

@@ -1,14 +1,22 @@
-// From a panorama to a cube whose mips are blurred by ever rougher GGX lobes (Karis 2013). Every
-// step is a weighted mean over solid angle, so the cube holds the panorama's energy.
+// From a panorama or a sky to a cube whose mips are blurred by ever rougher GGX lobes (Karis 2013).
+// Every step is a weighted mean over solid angle, so the cube holds the source's energy.
+#include "weft/atmosphere.wgsl"
 #include "weft/environment.wgsl"
 #include "weft/microfacets.wgsl"
 #include "weft/noise.wgsl"
 #include "weft/panorama.wgsl"
 
+struct Lobe {
+  mipShare: f32,
+  mostSamples: u32,
+}
+
 var panorama: texture_2d<f32>;
+var skyView: texture_2d<f32>;
+var<uniform> atmosphere: Atmosphere;
 var larger: texture_2d_array<f32>;
 var cube: texture_cube<f32>;
-var<uniform> mipShare: f32;
+var<uniform> lobe: Lobe;
 var result: texture_storage_2d_array<rgba16float, write>;
 
 // A point on the cube's surface, from a position in texels of a face that has `side` of them.
@@ -37,7 +45,11 @@ fn project(@builtin(global_invocation_id) id: vec3u) {
   var sum = vec3f(0.0);
   for (var tap = 0u; tap < 4u; tap++) {
     let point = cubePoint(vec2f(id.xy) + 0.25 + 0.5 * vec2f(quadrant(tap)), id.z, side);
+#if has(skyView)
+    sum += sampleSky(skyView, atmosphere, normalize(point));
+#else
     sum += samplePanorama(panorama, normalize(point), 1.0 / f32(side));
+#endif
   }
   textureStore(result, id.xy, id.z, vec4f(sum / 4.0, 1.0));
 }
@@ -57,7 +69,8 @@ fn halve(@builtin(global_invocation_id) id: vec3u) {
 // Colbert 2008). A narrow lobe needs few.
 fn sampleLobe(normal: vec3f, alpha: f32, count: u32) -> vec4f {
   let basis = basisAround(normal);
-  let texelAngle = 4.0 / square(f32(textureDimensions(cube).x)) * texelWeight(normal / maxOf(abs(normal)));
+  let texelArea = 4.0 / square(f32(textureDimensions(cube).x));
+  let texelAngle = texelArea * texelWeight(normal / maxOf(abs(normal)));
   var sum = vec4f(0.0);
   for (var index = 0u; index < count; index++) {
     let u = (f32(index) + 0.5) / f32(count);
@@ -68,7 +81,8 @@ fn sampleLobe(normal: vec3f, alpha: f32, count: u32) -> vec4f {
     let toLight = 2.0 * halfway.z * halfway - vec3f(0.0, 0.0, 1.0);
     let sampleAngle = 4.0 / (f32(count) * ggxDistribution(vec3f(0.0, 0.0, 1.0), halfway, alpha));
     let mip = 0.5 * log2(sampleAngle / texelAngle) + 0.5;
-    sum += max(toLight.z, 0.0) * vec4f(textureSampleLevel(cube, linearClamp, basis * toLight, mip).rgb, 1.0);
+    let radiance = textureSampleLevel(cube, linearClamp, basis * toLight, mip).rgb;
+    sum += max(toLight.z, 0.0) * vec4f(radiance, 1.0);
   }
   return sum;
 }
@@ -82,8 +96,9 @@ fn integrateLobe(normal: vec3f, alpha: f32) -> vec4f {
     let texel = vec2u(index, index / side) % side;
     let point = cubePoint(vec2f(texel) + 0.5, index / (side * side), side);
     let toLight = normalize(point);
-    let lobe = ggxDistribution(normal, safeNormalize(normal + toLight), alpha) * saturate(dot(normal, toLight));
-    sum += lobe * texelWeight(point) * vec4f(textureSampleLevel(cube, nearestClamp, point, f32(mip)).rgb, 1.0);
+    let facets = ggxDistribution(normal, safeNormalize(normal + toLight), alpha);
+    let radiance = textureSampleLevel(cube, nearestClamp, point, f32(mip)).rgb;
+    sum += facets * saturate(dot(normal, toLight)) * texelWeight(point) * vec4f(radiance, 1.0);
   }
   return sum;
 }
@@ -92,12 +107,13 @@ fn integrateLobe(normal: vec3f, alpha: f32) -> vec4f {
 fn prefilter(@builtin(global_invocation_id) id: vec3u) {
   let side = textureDimensions(result).x;
   let normal = normalize(cubePoint(vec2f(id.xy) + 0.5, id.z, side));
-  let alpha = max(square(roughnessOfMipShare(mipShare)), 1e-4);
+  let alpha = max(square(roughnessOfMipShare(lobe.mipShare)), 1e-4);
   var sum: vec4f;
   if (alpha > 0.2) {
     sum = integrateLobe(normal, alpha);
   } else {
-    sum = sampleLobe(normal, alpha, select(clamp(u32(alpha * 1500.0), 16u, 128u), 1u, mipShare == 0.0));
+    let count = clamp(u32(alpha * 1500.0), 16u, lobe.mostSamples);
+    sum = sampleLobe(normal, alpha, select(count, 1u, lobe.mipShare == 0.0));
   }
   textureStore(result, id.xy, id.z, sum / sum.a);
 }

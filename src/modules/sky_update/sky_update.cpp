@@ -1,85 +1,73 @@
+#include <algorithm>
 #include <bit>
 #include <weft/modules/sky_update.hpp>
-#include <weft/pipeline/module_context.hpp>
+#include <weft/pipeline/sky.hpp>
 
-#include "modules_shaders.hpp"
+#include "atmosphere.hpp"
 #include "panorama.hpp"
+#include "prefilter.hpp"
 
 namespace weft {
 namespace {
 
-constexpr std::uint32_t faces = 6;
-/// Of the roughest mip.
-constexpr std::uint32_t smallestSide = 16;
+using namespace FrameResources;
 
-TextureDesc cubeDesc(std::uint32_t side, std::uint32_t mips, std::string_view label = {}) {
-  return {.label = label, .size = {side, side}, .mips = mips, .layers = faces};
+Backdrop importImage(ModuleContext& context, std::string_view name, const ScaledTexture& image) {
+  const TextureHandle handle = context.graph.importTexture(name, image.texture);
+  context.graph.setDomain(handle, "scaled radiance");
+  return {handle, context.draw.scene.environment.radiance * image.scale};
+}
+
+void publishLight(ModuleContext& context, const Panorama& panorama) {
+  const vec3 factor = context.draw.scene.environment.radiance;
+  const Texture& texture = panorama.light.texture;
+  const CubeSource source{.contents = texture.id(),
+                          .side = std::clamp(std::bit_ceil(texture.size().width / 4), 256U, 512U)};
+  const TextureHandle cube = prefilteredCube(context, source, [&](PassBuilder& pass) {
+    pass.sample("panorama", importImage(context, "environment light", panorama.light).panorama);
+  });
+  context.blackboard.set(environmentLight, {cube, factor * panorama.light.scale});
+  if (std::optional<EnvironmentSun> sun = panorama.sun) {
+    sun->illuminance *= factor;
+    context.blackboard.set(environmentSun, *sun);
+  }
+}
+
+void updateImage(ModuleContext& context, std::string_view name,
+                 const std::shared_ptr<const Image>& image, Panorama::Uses uses) {
+  if (image->size().empty()) {
+    throw Error(ErrorCode::InvalidArgument, "the environment has an empty image",
+                {.resource = std::string(name), .remedy = "give it pixels, or leave it null"});
+  }
+  auto& panorama = context.shared.state<Panorama>(name);
+  panorama.update(context.draw.device, image, uses);
+  if (uses.seen) context.blackboard.set(backdrop, importImage(context, name, panorama.seen));
+  if (uses.lights) publishLight(context, panorama);
 }
 
 class SkyUpdate : public RenderModule {
  public:
   SkyUpdate()
-      : RenderModule({.type = "SkyUpdate",
-                      .writes = {FrameResources::environmentLight, FrameResources::backdrop}}) {}
+      : RenderModule(
+            {.type = "SkyUpdate", .writes = {environmentLight, environmentSun, backdrop, sky}}) {}
 
   Preparation prepare(const ModuleContext& context) override {
     const Environment& environment = context.draw.scene.environment;
-    return {.enabled = environment.image || environment.backdrop};
+    return {.enabled = environment.image || environment.backdrop || environment.atmosphere};
   }
 
   void setup(ModuleContext& context) override {
     const Environment& environment = context.draw.scene.environment;
-    const auto upload = [&](std::string_view name, const std::shared_ptr<const Image>& image) {
-      auto& panorama = context.shared.state<Panorama>(name);
-      panorama.update(context.draw.device, image);
-      return Backdrop{context.graph.importTexture(name, panorama.texture),
-                      environment.radiance * panorama.scale};
-    };
-    Backdrop seen;
-    if (environment.image) {
-      seen = upload("environment image", environment.image);
-      context.blackboard.set(FrameResources::environmentLight, prefilter(context, seen));
+    if (environment.atmosphere) {
+      updateAtmosphere(context, *environment.atmosphere);
+    } else if (environment.image) {
+      updateImage(context, "environment image", environment.image,
+                  {.seen = !environment.backdrop, .lights = true});
     }
-    if (environment.backdrop) seen = upload("backdrop image", environment.backdrop);
-    context.blackboard.set(FrameResources::backdrop, seen);
-  }
-
- private:
-  EnvironmentLight prefilter(ModuleContext& context, const Backdrop& image) const {
-    Graph& graph = context.graph;
-    const std::uint64_t contents = graph.resource(image.panorama).identity;
-    const std::uint32_t side =
-        std::clamp(std::bit_ceil(graph.sizeOf(image.panorama).width / 4), 256U, 512U);
-    const auto mips = static_cast<std::uint32_t>(std::bit_width(side / smallestSide));
-    auto filtered = context.shared.cache("environmentCube", cubeDesc(side, mips), contents);
-    if (filtered.valid) return {filtered.handle, image.scale};
-
-    TextureHandle cube = graph.createTexture(cubeDesc(side, mips, "unfiltered environment"));
-    cube = fill(graph, "ProjectEnvironment", "project", "panorama", image.panorama, cube.mip(0));
-    for (std::uint32_t mip = 1; mip < mips; ++mip) {
-      cube = fill(graph, "HalveEnvironment", "halve", "larger", cube.mip(mip - 1), cube.mip(mip));
+    if (environment.backdrop) {
+      updateImage(context, "backdrop image", environment.backdrop, {.seen = true});
     }
-    for (std::uint32_t mip = 0; mip < mips; ++mip) {
-      const float share = static_cast<float>(mip) / static_cast<float>(mips - 1);
-      filtered.handle = fill(graph, "PrefilterEnvironment", "prefilter", "cube", cube,
-                             filtered.handle.mip(mip), share);
-    }
-    return {filtered.handle, image.scale};
   }
-
-  /// Adds a pass that fills one mip of a cube from `source`.
-  TextureHandle fill(Graph& graph, std::string_view name, const char* entry, Name binding,
-                     TextureHandle source, TextureHandle target, float mipShare = 0) const {
-    return graph.addPass(name, [&](PassBuilder& pass) {
-      pass.sample(binding, source);
-      pass.setUniform("mipShare", mipShare);
-      pass.setExecute([shader = shader_.entry(entry), side = graph.sizeOf(target).width](
-                          PassContext& gpu) { gpu.dispatch(shader, uvec3(side, side, faces)); });
-      return pass.store("result", target);
-    });
-  }
-
-  Shader shader_{shaders::modules, "sky_update/prefilter.wgsl"};
 };
 
 }  // namespace
