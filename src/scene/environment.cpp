@@ -1,3 +1,4 @@
+#include <array>
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/trigonometric.hpp>
@@ -11,12 +12,11 @@
 namespace weft {
 namespace {
 
-/// A glowing rectangle at unit distance that faces the origin.
-class SoftBox {
+/// A rectangle at unit distance that faces the origin.
+class Panel {
  public:
   /// In degrees: the azimuth turns from +Z towards +X.
-  SoftBox(float azimuth, float elevation, vec2 halfSize, float radiance)
-      : halfSize_(halfSize), radiance_(radiance) {
+  Panel(float azimuth, float elevation, vec2 halfSize) : halfSize_(halfSize) {
     const vec2 angles = glm::radians(vec2(azimuth, elevation));
     const vec3 right(std::cos(angles.x), 0, -std::sin(angles.x));
     const vec3 level(std::sin(angles.x), 0, std::cos(angles.x));
@@ -24,29 +24,36 @@ class SoftBox {
     axes_ = {right, glm::cross(outward, right), outward};
   }
 
-  [[nodiscard]] float radiance(const vec3& direction) const {
-    constexpr float feather = 0.04F;
-    const vec3 local = direction * axes_;
-    if (local.z <= 0) return 0;
-    const vec2 offset = glm::abs(vec2(local)) / local.z;
-    if (offset.x > halfSize_.x + feather || offset.y > halfSize_.y + feather) return 0;
-    const vec2 inside = 1.0F - glm::smoothstep(halfSize_ - feather, halfSize_ + feather, offset);
-    // A diffuser is brightest in its middle, which gives reflections a gradient.
-    const vec2 spread = offset / (halfSize_ + feather);
-    return radiance_ * inside.x * inside.y * (1 - 0.25F * glm::dot(spread, spread));
+  [[nodiscard]] float coverage(const vec3& direction) const {
+    const vec2 inside =
+        1.0F - glm::smoothstep(halfSize_ - feather, halfSize_ + feather, offsetOf(direction));
+    return inside.x * inside.y;
+  }
+
+  /// A diffuser is brightest in its middle, which gives reflections a gradient.
+  [[nodiscard]] float glow(const vec3& direction) const {
+    const vec2 spread = offsetOf(direction) / (halfSize_ + feather);
+    return coverage(direction) * (1 - 0.25F * glm::dot(spread, spread));
   }
 
  private:
+  static constexpr float feather = 0.04F;
+
+  [[nodiscard]] vec2 offsetOf(const vec3& direction) const {
+    const vec3 local = direction * axes_;
+    return local.z > 0.1F ? glm::abs(vec2(local)) / local.z : vec2(10);
+  }
+
   mat3 axes_{1};
   vec2 halfSize_;
-  float radiance_;
 };
 
 /// Walls that fade upwards, and a floor that darkens away from a pool of light under the subject.
-float roomRadiance(float height) {
-  const float floor = 0.18F - 0.25F * height;
-  const float wall = 0.4F - 0.1F * height;
-  return glm::mix(floor, wall, glm::smoothstep(-0.08F, 0.08F, height));
+/// They meet at their brightest and darkest, which draws a horizon in chrome.
+float roomRadiance(float height, float wallShare) {
+  const float floor = 0.04F + 0.41F * glm::smoothstep(0.1F, 0.85F, -height);
+  const float wall = 0.8F - 0.55F * glm::smoothstep(0.0F, 0.7F, height);
+  return glm::mix(floor, wall * wallShare, glm::smoothstep(-0.03F, 0.03F, height));
 }
 
 template <class Shade>
@@ -70,13 +77,19 @@ std::shared_ptr<const Image> equirectangular(Size size, const Shade& shade) {
 }
 
 Environment makeStudio() {
-  const SoftBox key(-40, 35, {0.36F, 0.3F}, 7.65F);
-  const SoftBox fill(62, 12, {0.28F, 0.45F}, 2.3F);
-  const SoftBox rim(150, 25, {0.08F, 0.55F}, 6.5F);
-  const SoftBox top(180, 80, {0.3F, 0.18F}, 2.4F);
+  const Panel key(-40, 35, {0.36F, 0.3F});
+  const Panel fill(62, 12, {0.28F, 0.45F});
+  const Panel rim(150, 25, {0.08F, 0.55F});
+  const Panel top(180, 80, {0.3F, 0.18F});
+  // Black cloths between the lights give metal its dark reflections.
+  const std::array flags{Panel(12, 18, {0.2F, 0.45F}), Panel(-100, 18, {0.25F, 0.45F}),
+                         Panel(108, 18, {0.18F, 0.45F})};
   const auto light = [&](const vec3& direction) {
-    return vec3(roomRadiance(direction.y) + key.radiance(direction) + fill.radiance(direction) +
-                rim.radiance(direction) + top.radiance(direction));
+    float wallShare = 1;
+    for (const Panel& flag : flags) wallShare *= 1 - 0.93F * flag.coverage(direction);
+    return vec3(roomRadiance(direction.y, wallShare) + 7.9F * key.glow(direction) +
+                2.3F * fill.glow(direction) + 6.5F * rim.glow(direction) +
+                2.7F * top.glow(direction));
   };
   const auto backdrop = [](const vec3& direction) {
     return vec3(0.97F, 1, 1.06F) * glm::mix(0.06F, 0.19F, glm::smoothstep(-1.F, 1.F, direction.y));

@@ -12,13 +12,13 @@ namespace weft {
 /// If the scene has directional lights, the strongest is the sun, in place of the one given here.
 struct Atmosphere {
   vec3 toSun{-0.55F, 0.57F, 0.61F};  ///< At any length.
-  float illuminance = 4.5F;          ///< Lux above the air. The real sun gives about 128,000.
+  float illuminance = 5;             ///< Lux above the air. The real sun gives about 128,000.
   float sunAngularRadius = 0.00465F;
   // Amounts, where 1 is a clear day's.
   float air = 1;    ///< Makes the sky blue and a low sun red.
   float haze = 1;   ///< Whitens the horizon and the sky around the sun.
   float ozone = 1;  ///< Keeps twilight blue.
-  vec3 groundAlbedo{0.17F, 0.18F, 0.19F};
+  vec3 groundAlbedo{0.22F, 0.22F, 0.21F};
   float altitude = 300;  ///< Of the scene's y = 0, in metres above the ground.
 
   /// Throws InvalidArgument for a member that is out of range.

@@ -149,9 +149,10 @@ void updateAtmosphere(ModuleContext& context, const Atmosphere& atmosphere) {
 
   TableBuilder tables{context.graph};
   AtmosphereUniforms& uniforms = tables.uniforms;
-  uniforms = {.air = atmosphere.air * vec3(5.802e-3F, 13.558e-3F, 33.1e-3F),
+  // These are for the broad bands of Rec. 709. Ozone's figure for 680 nm would make dusk purple.
+  uniforms = {.air = atmosphere.air * vec3(6.6e-3F, 12.3e-3F, 29.4e-3F),
               .haze = atmosphere.haze * 0.02F,
-              .ozone = atmosphere.ozone * vec3(0.65e-3F, 1.881e-3F, 0.085e-3F)};
+              .ozone = atmosphere.ozone * vec3(2.0e-3F, 1.7e-3F, 0.1e-3F)};
   tables.transmittance = tables.build(context.shared, transmittanceTable);
   uniforms.groundAlbedo = atmosphere.groundAlbedo;
   tables.multipleScattering = tables.build(context.shared, scatteringTable);
