@@ -10,7 +10,8 @@
 // With its light as radiance.
 fn tracedAt(signal: texture_2d<u32>, fragment: Fragment) -> Traced {
   let position = directionToView(fragment.position - view.eye);
-  var traced = upsampleTraced(signal, fragment.pixel, position, directionToView(fragment.faceNormal));
+  let normal = directionToView(fragment.faceNormal);
+  var traced = upsampleTraced(signal, fragment.pixel, position, normal);
   traced.light = vec4f(traced.light.rgb / view.preExposure, saturate(traced.light.a));
   return traced;
 }

@@ -25,7 +25,9 @@ fn likeness(own: Traced, other: Traced) -> f32 {
 }
 
 // `blur` is the distance in texels at which a neighbour counts half.
-fn neighbourhood(grid: ReducedGrid, center: vec2i, own: Traced, position: vec3f, blur: f32) -> Estimate {
+fn neighbourhood(
+  grid: ReducedGrid, center: vec2i, own: Traced, position: vec3f, blur: f32
+) -> Estimate {
   // Halved, since a shading normal's plane only roughly follows the surface.
   let plane = 0.5 * tangentPlane(grid, position, own.normal);
   var total = 1e-4;
@@ -47,7 +49,7 @@ fn neighbourhood(grid: ReducedGrid, center: vec2i, own: Traced, position: vec3f,
 }
 
 #if has(previous)
-// History only settles this frame's noise. Where the texels agree it has no room, so nothing trails.
+// History only settles this frame's noise. Where the texels agree it has no room to trail.
 fn blendHistory(grid: ReducedGrid, before: Reprojection, now: Estimate) -> vec4f {
   var sum = vec4f(0.0);
   var total = 0.0;

@@ -44,8 +44,8 @@ fn sampleLobe(toEye: vec3f, alpha: f32, point: vec2f) -> vec3f {
   let stretch = vec3f(alpha, alpha, 1.0);
   let eye = normalize(vec3f(toEye.xy * alpha, max(toEye.z, 1e-3)));
   let height = 1.0 - 0.95 * point.x * (1.0 + eye.z);
-  let halfway = normalize((vec3f(around * sqrt(saturate(1.0 - square(height))), height) + eye) * stretch);
-  let mirrored = reflect(-toEye, halfway);
+  let onCap = vec3f(around * sqrt(saturate(1.0 - square(height))), height);
+  let mirrored = reflect(-toEye, normalize((onCap + eye) * stretch));
   return vec3f(mirrored.xy, abs(mirrored.z));
 #else
   return vec3f(around * sqrt(point.x), sqrt(1.0 - point.x));
@@ -55,8 +55,18 @@ fn sampleLobe(toEye: vec3f, alpha: f32, point: vec2f) -> vec3f {
 // Only a ray that heads for an edge can be cut off by it, so short and parallel ones do not fade.
 fn borderFade(origin: vec2f, hit: vec2f) -> f32 {
   let room = select(hit, view.size - hit, hit > origin);
-  let fade = saturate(room / clamp(0.5 * abs(hit - origin), vec2f(1e-3), BORDER * view.size + 1e-3));
+  let fade = saturate(room / (min(0.5 * abs(hit - origin), BORDER * view.size) + 1e-3));
   return fade.x * fade.y;
+}
+
+// Rays stretch the few pixels of a silhouette into streaks, so there the colour is taken from a
+// little further in, and blurred. `footprint` is in pixels.
+fn radianceAt(center: vec2f, position: vec3f, normal: vec3f, footprint: f32) -> vec4f {
+  let edgeOn = 1.0 - smoothstep(0.25, 0.55, dot(normal, towardsEye(position)));
+  let inside = center + normal.xy * vec2f(-2.0, 2.0) * edgeOn;
+  let mip = max(log2(max(footprint, 1.0)), edgeOn);
+  let seen = textureSampleLevel(screenRadiance, linearClamp, inside / view.size, mip);
+  return seen / max(seen.a, 0.05);
 }
 
 // Premultiplied by how far the hit can be trusted. `cone` is the angle that the ray stands for.
@@ -66,14 +76,13 @@ fn lightAlong(origin: vec3f, direction: vec3f, cone: f32) -> vec4f {
   if (hit.certainty == 0.0) {
     return vec4f(0.0);
   }
+  let position = loadViewPosition(tracedDepth, hit.pixel);
+  let normal = normalFromDepth(tracedDepth, hit.pixel, position);
   // A ray that meets a surface from behind has hit something that the screen does not show.
-  let normal = normalFromDepth(tracedDepth, hit.pixel, loadViewPosition(tracedDepth, hit.pixel));
   let facing = saturate(1.0 - 10.0 * dot(normal, direction));
   let center = vec2f(hit.pixel) + 0.5;
-  let mip = log2(max(cone * distance(center, ray.origin.xy), 1.0));
-  let seen = textureSampleLevel(screenRadiance, linearClamp, center / view.size, mip);
   let trust = hit.certainty * facing * borderFade(ray.origin.xy, center);
-  return seen * (trust / max(seen.a, 0.05));
+  return trust * radianceAt(center, position, normal, cone * distance(center, ray.origin.xy));
 }
 
 fn traceFrom(texel: vec2u, position: vec3f, normal: vec3f, roughness: f32) -> vec4f {
@@ -85,7 +94,8 @@ fn traceFrom(texel: vec2u, position: vec3f, normal: vec3f, roughness: f32) -> ve
   let cone = min(alpha, 0.25) * view.gradientScale;
   var sum = vec4f(0.0);
   for (var ray = 0u; ray < rays; ray++) {
-    sum += lightAlong(origin, basis * sampleLobe(toEye, alpha, latticePoint(texel, ray, rays)), cone);
+    let direction = basis * sampleLobe(toEye, alpha, latticePoint(texel, ray, rays));
+    sum += lightAlong(origin, direction, cone);
   }
   return sum / f32(rays);
 }
