@@ -96,7 +96,7 @@ class ScreenRadianceModule : public RenderModule {
 
   Shader light_{shaders::modules, "light_pass/light_pass.wgsl"};
   Shader recall_{shaders::modules, "screen_space/recall.wgsl"};
-  Shader halve_ = Shader(shaders::modules, "scene_color_grab/grab.wgsl").defineIf(true, "HALVES");
+  Shader halve_ = Shader(shaders::modules, "scene_color_grab/grab.wgsl").define("HALVES");
 };
 
 class SceneColorHistory : public RenderModule {
