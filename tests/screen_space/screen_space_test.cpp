@@ -38,6 +38,10 @@ Material metal(float roughness) {
   return {.metallic = 1, .roughness = roughness};
 }
 
+Material redGlass() {
+  return {.baseColor = {1, 0, 0, 1}, .roughness = 0, .specular = 0, .transmission = {.factor = 1}};
+}
+
 NodeId addBox(Scene& scene, const Material& material, const dvec3& center = {0, 0.5, 0},
               vec3 extent = vec3(1)) {
   return addShape(scene, shapes::box(extent), material, Transform{.translation = center});
@@ -102,16 +106,30 @@ TEST(Reflections, HoldAtAnySceneScale) {
 }
 
 TEST(Reflections, ShowGlass) {
-  const Scene scene = boxOn(metal(0), {.baseColor = {1, 0, 0, 1},
-                                       .metallic = 0,
-                                       .roughness = 0,
-                                       .specular = 0,
-                                       .transmission = {.factor = 1}});
+  const Scene scene = boxOn(metal(0), redGlass());
   View view = viewWith({"ssr"});
   for (int frame = 0; frame < 2; ++frame)
     EXPECT_TRUE(near(reflected(nextFrame(scene, view)), {sky.r, 0, 0}, 0.02F)) << frame;
   pipelineOf(view).remove("TransmissionDepthForSSR");
   EXPECT_TRUE(near(reflected(nextFrame(scene, view)), sky, 0.01F));
+}
+
+TEST(Reflections, CrossTheFogOnlyOnTheirWayToTheEye) {
+  const auto inFog = [](const Scene& scene, View view, const char* color) {
+    view.settings.set("fog.density", "0.15");
+    view.settings.set("fog.color", color);
+    nextFrame(scene, view);
+    return reflected(nextFrame(scene, view));
+  };
+  const Scene scene = boxOn(metal(0));
+  const float clear = inFog(scene, viewWith({"fog"}), "#000000").b / sky.b;
+  EXPECT_LT(clear, 0.6F);
+  // White fog has the colour of the light around it.
+  const vec3 veil = (1 - clear) * sky;
+  const View view = viewWith({"fog", "ssr"});
+  EXPECT_TRUE(near(inFog(scene, view, "#ffffff"), clear * orange + veil, 0.01F));
+  EXPECT_TRUE(near(inFog(boxOn(metal(0), redGlass()), view, "#ffffff"),
+                   clear * vec3(sky.r, 0, 0) + veil, 0.01F));
 }
 
 TEST(Reflections, FollowAMovedObjectAndCameraWithoutATrail) {
@@ -149,8 +167,7 @@ TEST(ScreenSpaceLight, AWhiteFurnaceStaysWhite) {
   }
 }
 
-/// The errors of an image of that many samples, and of a settled real-time frame, over the error
-/// without the effect.
+/// Holds for an image of one sample, an image of many, and a settled real-time frame.
 void expectCloserToPathTracing(const Scene& scene, const std::string& effect, double share) {
   const Image centers = tracePaths(scene, cameraAbove(), {.size = size, .samples = 128});
   const Image smooth =
