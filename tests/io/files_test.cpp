@@ -21,13 +21,13 @@ using namespace std::string_literals;
 using enum ErrorCode;
 
 struct Files : testing::Test {
-  Image throughFile(const Image& image, const std::string& name) {
+  [[nodiscard]] Image throughFile(const Image& image, const std::string& name) const {
     saveImage(image, folder.path(name));
     return loadImage(folder.path(name));
   }
 
   /// A file of each kind that is read.
-  std::vector<std::string> sampleImages();
+  [[nodiscard]] std::vector<std::string> sampleImages() const;
 
   [[nodiscard]] std::ptrdiff_t fileCount() const {
     return std::distance(fs::directory_iterator(folder.path()), {});
@@ -58,7 +58,7 @@ float largestDifference(const Image& a, const Image& b) {
 const std::string radianceFile =
     "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 8\n\2\2\0\x08\x88\x80\x88\x40\x88\x20\x88\x83"s;
 
-std::vector<std::string> Files::sampleImages() {
+std::vector<std::string> Files::sampleImages() const {
   std::vector<std::string> files{radianceFile};
   for (const char* name : {"a.png", "a.jpg", "a.webp", "a.exr"}) {
     saveImage(gradient(imageFormatFor(name)), folder.path(name));
