@@ -3,14 +3,11 @@
 #include <memory>
 #include <weft/pipeline/render_module.hpp>
 
-namespace weft {
-
-namespace ForwardPlusModules {
+namespace weft::ForwardPlusModules {
 
 /// "SkyUpdate": makes light of the environment's image or atmosphere when that changes, once for
 /// all views. Publishes `environmentLight`, and `environmentSun`, `backdrop` and `sky` if there are
 /// such.
 const std::shared_ptr<RenderModule>& skyUpdate();
 
-}  // namespace ForwardPlusModules
-}  // namespace weft
+}  // namespace weft::ForwardPlusModules
