@@ -133,8 +133,7 @@ void commit(Shared& shared, ViewState& state, const ModuleContext& context) {
 
 }  // namespace
 
-bool drawView(Shared& shared, const Scene& scene, const View& view, ViewState& state,
-              FrameTime time) {
+bool drawView(Shared& shared, const Scene& scene, View& view, ViewState& state, FrameTime time) {
   const Texture target = targetOf(view, state, shared.device);
   if (!target) return false;
   if (state.previous && (state.previous->scene != scene.identity() ||
@@ -172,6 +171,8 @@ bool drawView(Shared& shared, const Scene& scene, const View& view, ViewState& s
       .finalTarget = target,
       .backbuffer = state.graph.importTexture("backbuffer", target).mip(0).layer(0),
       .assembly = state.assembler.assembly()};
+  std::vector<Pick>& picks = ViewState::picksOf(view);
+  if (!picks.empty()) state.blackboard.set(FrameResources::picks, picks);
   const RenderPipeline& pipeline = view.pipeline ? *view.pipeline : *defaultForwardPlusPipeline();
   setUniforms(draw, time, previous, state.assembler.prepare(pipeline, context));
   addSink(context, state.assembler.setup(context));
@@ -179,6 +180,7 @@ bool drawView(Shared& shared, const Scene& scene, const View& view, ViewState& s
 
   state.previous = current;
   state.ownTarget = view.target ? Texture() : target;
+  picks.clear();
   commit(shared, state, context);
   return true;
 }

@@ -7,7 +7,7 @@ std::shared_ptr<RenderPipeline> createForwardPlusPipeline() {
   auto pipeline = std::make_shared<RenderPipeline>();
   for (const RenderPipeline::Module& module :
        {// What is known before shading.
-        skyUpdate(), clusterLights(), shadowMaps(), depthPrepass(), shadowMask(),
+        skyUpdate(), clusterLights(), gpuPicking(), shadowMaps(), depthPrepass(), shadowMask(),
         transmissionDepthForSsr(), hiZ(), sssProfile(), ambientOcclusion(), screenRadiance(), ssr(),
         ssgi(),
         // The scene's colour.

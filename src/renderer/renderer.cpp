@@ -12,8 +12,8 @@ struct Renderer::State : renderer::Shared {
   using Shared::Shared;
 
   /// Brings the device's copy of the scene level, and picks a range for its radiance.
-  void update(const Scene& source, bool advance) {
-    scene.update(source, advance);
+  void update(const Scene& source, bool advance, double time) {
+    scene.update(source, advance, time);
     const Environment& environment = source.environment;
     if (environment.image != measuredImage) {
       imagePeak = environment.image ? peakValue(*environment.image) : 1;
@@ -61,7 +61,7 @@ FrameResult Renderer::render(const FrameState& state, std::span<View* const> vie
   bool updated = false;
   for (std::size_t index = 0; index < views.size(); ++index) {
     try {
-      if (!updated) state_->update(state.scene, advance);
+      if (!updated) state_->update(state.scene, advance, state.time);
       updated = true;
       View& view = *views[index];
       result.views[index].submitted =
@@ -97,8 +97,8 @@ void Renderer::submitImage(const Scene& scene, View& view, const ImageOptions& o
   renderer::ViewState& state = stateOf(view);
   state.reset();
   // The second update leaves every pose equal to its previous one.
-  state_->update(scene, true);
-  state_->update(scene, state_->scene.hasMotion());
+  state_->update(scene, true, options.time);
+  state_->update(scene, state_->scene.hasMotion(), options.time);
   for (std::uint32_t sample = 0; sample < options.samples; ++sample) {
     drawView(*state_, scene, view, state,
              {.time = options.time,

@@ -11,6 +11,7 @@ ViewMemory::~ViewMemory() = default;
 
 ViewMemory& ViewMemory::operator=(ViewMemory other) noexcept {
   state_ = std::move(other.state_);
+  picks_ = std::move(other.picks_);
   return *this;
 }
 
@@ -31,6 +32,10 @@ FrameReport View::report() const {
 
 std::optional<GpuTimes> View::gpuTimes(bool wait) const {
   return memory.state_ ? memory.state_->executor.times(wait) : std::nullopt;
+}
+
+Pick View::pick(uvec2 pixel) {
+  return memory.picks_.emplace_back(pixel);
 }
 
 void View::resetHistory() const {

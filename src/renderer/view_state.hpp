@@ -51,6 +51,9 @@ struct ViewState {
   TextureShape outputShape;
   std::uint64_t sharedBytes = 0;
 
+  /// Those that the next frame is to answer.
+  static std::vector<Pick>& picksOf(View& view) { return view.memory.picks_; }
+
   void reset() {
     history.reset();
     previous.reset();
@@ -59,7 +62,6 @@ struct ViewState {
 };
 
 /// Builds, runs and commits one frame of one view. False if the view has no pixels.
-bool drawView(Shared& shared, const Scene& scene, const View& view, ViewState& state,
-              FrameTime time);
+bool drawView(Shared& shared, const Scene& scene, View& view, ViewState& state, FrameTime time);
 
 }  // namespace weft::renderer

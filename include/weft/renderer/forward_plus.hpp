@@ -10,6 +10,7 @@
 #include <weft/modules/depth_prepass.hpp>
 #include <weft/modules/exposure.hpp>
 #include <weft/modules/fxaa.hpp>
+#include <weft/modules/gpu_picking.hpp>
 #include <weft/modules/hi_z.hpp>
 #include <weft/modules/light_pass.hpp>
 #include <weft/modules/scene_color_grab.hpp>

@@ -6,6 +6,7 @@
 #include <weft/core/settings.hpp>
 #include <weft/frame/executor.hpp>
 #include <weft/pipeline/frame_assembler.hpp>
+#include <weft/pipeline/pick.hpp>
 #include <weft/scene/camera.hpp>
 
 namespace weft {
@@ -55,7 +56,9 @@ class ViewMemory {
  private:
   friend struct View;
   friend class Renderer;
+  friend struct renderer::ViewState;
   std::unique_ptr<renderer::ViewState> state_;
+  std::vector<Pick> picks_;
 };
 
 /// A camera with its own target, settings, pipeline and history. Keep it from frame to frame, and
@@ -81,6 +84,9 @@ struct View {
   /// The newest that have arrived; with `wait`, the last frame's. It needs `timing`, and a device
   /// with timestamps.
   [[nodiscard]] std::optional<GpuTimes> gpuTimes(bool wait = false) const;
+
+  /// Asks what the next frame shows at a pixel of the output, counted from the top left.
+  [[nodiscard]] Pick pick(uvec2 pixel);
 
   /// Makes the next frame independent of earlier ones, as after a cut.
   void resetHistory() const;

@@ -1,0 +1,1 @@
+weft_example(materials materials.cpp LIBRARIES weft::weft weft::io)

@@ -1,0 +1,1 @@
+weft_test(materials test_rendering)
