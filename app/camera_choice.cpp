@@ -1,30 +1,20 @@
 #include "camera_choice.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <weft/scene/framing.hpp>
 
+#include "scene_edits.hpp"
 #include "values.hpp"
 
 namespace weft::app {
 namespace {
 
-/// A name wins over an index, since a camera may be called "1".
 NodeId findCamera(const Scene& scene, const std::string& wanted) {
   const std::vector<NodeId> cameras = scene.cameras();
-  for (const NodeId camera : cameras) {
-    if (scene.node(camera).name == wanted) return camera;
-  }
-  std::string known;
-  for (std::size_t index = 0; index < cameras.size(); ++index) {
-    if (wanted == std::to_string(index)) return cameras[index];
-    known +=
-        fmt::format("{}{} '{}'", index == 0 ? "" : ", ", index, scene.node(cameras[index]).name);
-  }
-  throw UsageError(fmt::format("--camera: there is no camera '{}'; the file has {}", wanted,
-                               known.empty() ? "none" : known));
+  std::vector<std::string> names(cameras.size());
+  std::ranges::transform(cameras, names.begin(), [&](NodeId id) { return scene.node(id).name; });
+  return cameras[findByNameOrIndex(names, wanted, "--camera", "camera")];
 }
 
 std::optional<Camera> fileCamera(const Scene& scene, const CameraOptions& options) {

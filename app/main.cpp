@@ -106,11 +106,25 @@ void addEffectOptions(CLI::App& command, SceneOptions& options) {
   addEffectArguments(command, options.effectArguments);
 }
 
+void addEditOptions(CLI::App& command, SceneEdits& edits) {
+  const auto asText = [](const std::string& text) { return text; };
+  addOption(command, "--time", "S", "The time to pose the scene at (default: the rest pose)",
+            into(edits.time, parseReal));
+  addOption(command, "--animation", "NAME|INDEX", "The clip to pose it with (default: the first)",
+            into(edits.animation, asText));
+  addOption(command, "--variant", "NAME", "One of the file's material variants",
+            into(edits.variant, asText));
+  addOption(command, "--material", "NAME=FILE.wgsl",
+            "Give a material your own surface or displacement",
+            [&edits](const std::string& text) { edits.materials.push_back(text); });
+}
+
 void addSceneOptions(CLI::App& command, SceneOptions& options) {
   command.add_option("SCENE", options.scene, "A .gltf or .glb file")->type_name("")->required();
   addOption(command, "--size", "WxH", "Pixels (default: 1280x720, or the camera's shape)",
             into(options.size, parseSize));
   addCameraOptions(command, options.camera);
+  addEditOptions(command, options.edits);
   addOption(command, "--env", "FILE|studio|sky|none|R,G,B",
             "Light from all around (default: studio, or none if the file has lights)",
             into(options.environment));

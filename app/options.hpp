@@ -8,6 +8,7 @@
 #include <weft/gpu/device.hpp>
 
 #include "effect_files.hpp"
+#include "scene_edits.hpp"
 
 namespace weft::app {
 
@@ -33,6 +34,7 @@ struct SceneOptions {
   std::string output{};       ///< The image that the view is for, if any.
   std::optional<Size> size{};
   CameraOptions camera{};
+  SceneEdits edits{};
   std::vector<SettingsEdit> settings{};  ///< In command-line order.
   std::vector<EffectFile> effects{};
   EffectArguments effectArguments{};

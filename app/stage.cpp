@@ -54,10 +54,8 @@ void flattenForJpeg(const std::string& output, Settings& settings) {
 
 /// A file's own lights may be of any strength, whereas the studio is made for exposure 0.
 void meterUnlessExposed(Settings& settings) {
-  const bool exposed = std::ranges::any_of(allSettings(), [&](const SettingInfo* setting) {
-    return setting->key.starts_with("exposure.") && settings.isSet(*setting);
-  });
-  if (!exposed) settings.set(exposureModeSetting, ExposureMode::Auto);
+  if (!settings.isSet(exposureModeSetting.info()))
+    settings.set(exposureModeSetting, ExposureMode::Auto);
 }
 
 }  // namespace
@@ -100,6 +98,7 @@ Stage openStage(const SceneOptions& options) {
 
   Scene scene = loadGltf(options.scene, {.assetRoot = options.assetRoot});
   if (environment.valid()) scene.environment = environment.get();
+  applyEdits(options.edits, scene);
   const Shot shot = chooseShot(scene, options.camera, options.size);
   view.camera = shot.camera;
   view.size = shot.size;

@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
+#include <cstring>
 #include <weft/draw/radiance_range.hpp>
 
 namespace weft {
@@ -18,14 +21,17 @@ vec3 finiteRadiance(vec3 color) {
 }
 
 float peakValue(const Image& image) {
-  float peak = 0;
-  for (std::uint32_t y = 0; y < image.size().height; ++y) {
-    for (std::uint32_t x = 0; x < image.size().width; ++x) {
-      const vec3 color = finiteRadiance(image.at(x, y));
-      peak = std::max({peak, color.r, color.g, color.b});
-    }
+  if (image.format() != Format::RGBA32Float) return peakValue(image.converted(Format::RGBA32Float));
+  // Finite floats from 0 up have the same order as their bits, and all others come after them.
+  constexpr std::uint32_t infinity = 0x7F800000;
+  const std::span<const std::byte> bytes = image.bytes();
+  std::uint32_t peak = 0;
+  for (std::size_t offset = 0; offset < bytes.size(); offset += sizeof(vec4)) {
+    std::array<std::uint32_t, 3> color{};
+    std::memcpy(color.data(), &bytes[offset], sizeof color);
+    for (const std::uint32_t bits : color) peak = std::max(peak, bits < infinity ? bits : 0);
   }
-  return peak;
+  return std::bit_cast<float>(peak);
 }
 
 }  // namespace weft

@@ -34,7 +34,8 @@ void ModuleContext::readLighting(PassBuilder& pass) const {
   }
 
   const Environment& environment = draw.scene.environment;
-  EnvironmentUniforms uniforms{environment.image ? vec3(0) : environment.radiance, 0};
+  const bool isUniform = !environment.image && !environment.atmosphere;
+  EnvironmentUniforms uniforms{isUniform ? environment.radiance : vec3(0), 0};
   if (const auto light = blackboard.get(environmentLight)) {
     pass.sample("environmentCube", light->cube);
     uniforms = {light->scale, static_cast<float>(graph.shapeOf(light->cube).mips - 1)};

@@ -19,7 +19,10 @@ struct Renderer::State : renderer::Shared {
       imagePeak = environment.image ? peakValue(*environment.image) : 1;
       measuredImage = environment.image;
     }
-    const vec3 peak = finiteRadiance(environment.radiance * imagePeak);
+    // A sky's radiance is its sun's illuminance, which highlights exceed many times over.
+    const float factor =
+        environment.atmosphere ? 256 * environment.atmosphere->illuminance : imagePeak;
+    const vec3 peak = finiteRadiance(environment.radiance * factor);
     preExposure = halfFloatScale(std::max({peak.r, peak.g, peak.b, scene.peakRadiance()}));
   }
 

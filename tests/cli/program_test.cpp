@@ -245,5 +245,24 @@ TEST_F(Program, TheExampleAndTheDemoRender) {
   EXPECT_FALSE(matches(demo, demo.at(0, 0), 0.2F));
 }
 
+TEST_F(Program, MetersAFileWithLightsAndAddsTheGivenStops) {
+  const float metered = render("a.exr", {}, "lit.gltf").at(4, 4).r;
+  EXPECT_NEAR(metered, 0.18, 0.03);
+  EXPECT_NEAR(render("a.exr", {"--set", "exposure.ev=1"}, "lit.gltf").at(4, 4).r, 2 * metered,
+              1e-3);
+}
+
+TEST_F(Program, GivesAMaterialCodeThatSeesTheTime) {
+  writeFile("clock.wgsl",
+            "fn customSurface(point: SurfacePoint, surface: ptr<function, Surface>) {\n"
+            "  (*surface).baseColor = vec3f(point.time);\n}");
+  EXPECT_TRUE(near(render("a.exr", {"--material", "0=clock.wgsl", "--time", "0.25"}).at(4, 4),
+                   {0.25F, 0.25F, 0.25F, 1}, 1e-3F));
+  const Words command{"render", "scene.gltf", "-o", "out.png"};
+  expectFailure(2, command + Words{"--material", "paint=clock.wgsl"}, "no material 'paint'");
+  expectFailure(2, command + Words{"--animation", "Walk"}, "no animation 'Walk'");
+  expectFailure(2, command + Words{"--variant", "red"}, "no variant 'red'");
+}
+
 }  // namespace
 }  // namespace weft::test

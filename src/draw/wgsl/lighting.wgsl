@@ -56,7 +56,14 @@ fn directLight(fragment: Fragment, brdf: Brdf) -> Reflected {
     sum += reflectLight(brdf, -lights[index].direction, lights[index].intensity * directionalShadow(index, fragment));
   }
 #if has(environmentSun)
-  sum += reflectLight(brdf, -environmentSun.direction, environmentSun.illuminance * environmentSunShadow(fragment));
+  // A lobe of this alpha holds half its light within the same angle as the sun's disc does.
+  let disc = 0.35 * environmentSun.angularRadius;
+  var widened = brdf;
+  widened.alpha = length(vec2f(brdf.alpha, disc));
+  widened.stretchedAlpha = length(vec2f(brdf.stretchedAlpha, disc));
+  widened.coatAlpha = length(vec2f(brdf.coatAlpha, disc));
+  let sunlight = environmentSun.illuminance * environmentSunShadow(fragment);
+  sum += reflectLight(widened, -environmentSun.direction, sunlight);
 #endif
   return sum;
 }

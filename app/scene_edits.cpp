@@ -1,0 +1,62 @@
+#include "scene_edits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <weft/core/file.hpp>
+
+#include "values.hpp"
+
+namespace weft::app {
+namespace {
+
+void giveCode(const std::string& assignment, Scene& scene) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos) {
+    throw UsageError(fmt::format("--material: expected NAME=FILE.wgsl, not '{}'", assignment));
+  }
+  std::vector<std::string> names(scene.materialTable().size);
+  for (std::uint32_t index = 0; index < names.size(); ++index)
+    names[index] = scene.material({index}).name;
+  const std::string wanted = assignment.substr(0, equals);
+  const std::size_t first = findByNameOrIndex(names, wanted, "--material", "material");
+  const std::string path = assignment.substr(equals + 1);
+  const auto code = std::make_shared<const MaterialCode>(MaterialCode{path, readTextFile(path)});
+  for (std::uint32_t index = 0; index < names.size(); ++index) {
+    if (index != first && names[index] != wanted) continue;
+    Material material = scene.material({index});
+    material.code = code;
+    scene.setMaterial({index}, std::move(material));
+  }
+}
+
+}  // namespace
+
+void applyEdits(const SceneEdits& edits, Scene& scene) {
+  if (edits.variant) asUsage([&] { applyVariant(scene, *edits.variant); });
+  for (const std::string& assignment : edits.materials) giveCode(assignment, scene);
+  if (edits.animation || (edits.time && !scene.animations.empty())) {
+    std::vector<std::string> names(scene.animations.size());
+    std::ranges::transform(scene.animations, names.begin(), &AnimationClip::name);
+    const std::size_t clip =
+        edits.animation ? findByNameOrIndex(names, *edits.animation, "--animation", "animation")
+                        : 0;
+    poseScene(scene, {.clip = clip, .time = edits.time.value_or(0)});
+  }
+}
+
+std::size_t findByNameOrIndex(const std::vector<std::string>& names, const std::string& wanted,
+                              std::string_view option, std::string_view noun) {
+  // A name wins over an index, since something may be called "1".
+  const auto named = std::ranges::find(names, wanted);
+  if (named != names.end()) return static_cast<std::size_t>(named - names.begin());
+  std::string known;
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    if (wanted == std::to_string(index)) return index;
+    known += fmt::format("{}{} '{}'", index == 0 ? "" : ", ", index, names[index]);
+  }
+  throw UsageError(fmt::format("{}: there is no {} '{}'; the file has {}", option, noun, wanted,
+                               known.empty() ? "none" : known));
+}
+
+}  // namespace weft::app
