@@ -28,6 +28,4 @@ add_library(weft INTERFACE)
 add_library(weft::weft ALIAS weft)
 target_link_libraries(weft INTERFACE weft::renderer)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/io/CMakeLists.txt)
-  add_subdirectory(io)
-endif()
+add_subdirectory(io)

@@ -113,7 +113,7 @@ TEST_F(Program, TheFilesCameraGivesTheShape) {
 }
 
 TEST_F(Program, AnExposureSettingKeepsTheFilesUnits) {
-  const Image image = render("a.exr", {"--set", "exposure.ev=0"}, "lit.gltf");
+  const Image image = render("a.exr", {"--set", "exposure.mode=manual"}, "lit.gltf");
   EXPECT_TRUE(near(vec3(image.at(8, 4)), vec3(1000), 20));
 }
 

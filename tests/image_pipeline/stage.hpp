@@ -3,12 +3,6 @@
 #include <string_view>
 #include <utility>
 #include <weft/core/color.hpp>
-#include <weft/modules/ambient_occlusion.hpp>
-#include <weft/modules/bloom.hpp>
-#include <weft/modules/exposure.hpp>
-#include <weft/modules/fxaa.hpp>
-#include <weft/modules/signal_view.hpp>
-#include <weft/modules/taa.hpp>
 
 #include "support/errors.hpp"
 #include "support/rendering.hpp"
@@ -81,15 +75,6 @@ class Stage {
 /// A plain view of the whole default pipeline.
 inline View fullView(Changes changes, Format format = Format::RGBA16Float, Size size = {32, 32}) {
   View view = plainView(frontCamera(), size);
-  RenderPipeline& pipeline = pipelineOf(view);
-  for (const auto& module :
-       {ForwardPlusModules::taa(), ForwardPlusModules::exposure(), ForwardPlusModules::bloom()}) {
-    if (!pipeline.has(module)) pipeline.insertBefore("CompositeTail", module);
-  }
-  const auto& occlusion = ForwardPlusModules::ambientOcclusion();
-  if (!pipeline.has(occlusion)) pipeline.insertBefore("LightPass", occlusion);
-  if (!pipeline.has("Fxaa")) pipeline.append(ForwardPlusModules::fxaa());
-  if (!pipeline.has("SignalView")) pipeline.insertAfter("Fxaa", ForwardPlusModules::signalView());
   view.format = format;
   change(view, changes);
   return view;

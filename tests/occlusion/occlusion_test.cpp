@@ -23,10 +23,6 @@ Camera cameraAbove(Projection projection = Projection::Perspective, double scale
 
 View occludedView(const Camera& camera = cameraAbove(), double metres = radius) {
   View view = plainView(camera, size);
-  RenderPipeline& pipeline = pipelineOf(view);
-  if (!pipeline.has("AmbientOcclusion")) {
-    pipeline.insertBefore("LightPass", ForwardPlusModules::ambientOcclusion());
-  }
   view.settings.set(aoEnabledSetting, true);
   view.settings.set(aoRadiusSetting, metres);
   return view;

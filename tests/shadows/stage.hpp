@@ -14,11 +14,6 @@ inline View shadowedView(const Camera& camera = frontCamera(), Size size = {64, 
   View view = plainView(camera, size);
   view.settings.set(shadowsEnabledSetting, true);
   view.settings.set(shadowSizeSetting, 512);
-  RenderPipeline& pipeline = pipelineOf(view);
-  if (!pipeline.has("ShadowMaps")) {
-    pipeline.insertBefore("DepthPrepass", ForwardPlusModules::shadowMaps());
-    pipeline.insertBefore("LightPass", ForwardPlusModules::shadowMask());
-  }
   return view;
 }
 

@@ -9,7 +9,7 @@ namespace weft::test {
 /// A fixture whose tests run on each opaque path. Derive from it, and name the class in
 /// WEFT_ON_BOTH_PATHS.
 class OnBothPaths : public testing::TestWithParam<std::string> {
- protected:
+ public:
   static View viewOf(const Camera& camera = frontCamera(), Size size = {32, 32}) {
     View view = plainView(camera, size);
     view.settings.set("opaque.path", GetParam());

@@ -3,13 +3,10 @@
 #include <memory>
 #include <weft/pipeline/render_module.hpp>
 
-namespace weft {
-
-namespace ForwardPlusModules {
+namespace weft::ForwardPlusModules {
 
 /// "ClusterLights": finds the point and spot lights that reach each part of the view, and publishes
 /// `lightClusters`. Without it every pixel visits every light, for the same picture.
 const std::shared_ptr<RenderModule>& clusterLights();
 
-}  // namespace ForwardPlusModules
-}  // namespace weft
+}  // namespace weft::ForwardPlusModules

@@ -3,12 +3,9 @@
 #include <memory>
 #include <weft/pipeline/render_module.hpp>
 
-namespace weft {
-
-namespace ForwardPlusModules {
+namespace weft::ForwardPlusModules {
 
 /// "LightPass": shades the visible opaque surfaces, and creates `sceneColor`.
 const std::shared_ptr<RenderModule>& lightPass();
 
-}  // namespace ForwardPlusModules
-}  // namespace weft
+}  // namespace weft::ForwardPlusModules

@@ -78,7 +78,8 @@ inline constexpr Key<TextureHandle> sceneId{"sceneId"};
 /// Current minus previous NDC, unjittered, for the sky too. The UV offset is that times
 /// (0.5, -0.5).
 inline constexpr Key<TextureHandle> motionVector{"motionVector"};
-/// The diffuse part of `sceneColor` as LightPass made it.
+/// The diffuse part of `sceneColor` as LightPass made it. Alpha is the share of light that the
+/// specular layers let through to that part.
 inline constexpr Key<TextureHandle> sceneDiffuse{"sceneDiffuse"};
 /// Subsurface::radius in RGB, and Subsurface::factor in alpha.
 inline constexpr Key<TextureHandle> subsurfaceProfile{"subsurfaceProfile"};

@@ -92,17 +92,20 @@ fn indirectLight(fragment: Fragment, surface: Surface, brdf: Brdf) -> Reflected 
 // Premultiplied, pre-exposed and finite, as colour targets hold it.
 struct Shaded {
   color: vec4f,
-  // The part of it that is diffuse reflection.
-  diffuse: vec3f,
+  // The part of it that is diffuse reflection, and in alpha the share of light that the specular
+  // layers let through to that.
+  diffuse: vec4f,
 }
 
 fn shadeInParts(fragment: Fragment, surface: Surface) -> Shaded {
   var light = Reflected(vec3f(0.0), surface.baseColor);
   var opacity = 1.0;
+  var diffuseShare = 0.0;
 #if !UNLIT
   if ((fragment.flags & NO_LIGHTING) == 0u) {
     let brdf = brdfOf(surface, directionToEye(fragment.position), fragment.normalVariance);
     light = directLight(fragment, brdf) + indirectLight(fragment, surface, brdf);
+    diffuseShare = maxOf(brdf.diffuseAlbedo) / max(maxOf(surface.baseColor), 1e-6);
     light[1] -= surface.emissive * brdf.coatAlbedo;
 #if TRANSMISSION
     let through = transmittedLight(fragment, surface, brdf.toEye, brdf.transmittedAlbedo);
@@ -115,7 +118,7 @@ fn shadeInParts(fragment: Fragment, surface: Surface) -> Shaded {
   light *= view.preExposure;
   return Shaded(
     finiteColor(vec4f(light[0] + light[1], opacity)) * surface.alpha,
-    finiteColor(vec4f(light[0], 1.0)).rgb * surface.alpha);
+    finiteColor(vec4f(light[0] * surface.alpha, diffuseShare)));
 }
 
 fn shade(fragment: Fragment, surface: Surface) -> vec4f {

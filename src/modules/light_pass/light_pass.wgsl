@@ -6,7 +6,7 @@ fn shadeSurface(fragment: Fragment) -> Outputs {
   var outputs: Outputs;
   outputs.sceneColor = shaded.color;
 #if OUTPUT_sceneDiffuse
-  outputs.sceneDiffuse = vec4f(shaded.diffuse, 1.0);
+  outputs.sceneDiffuse = shaded.diffuse;
 #endif
   return outputs;
 }

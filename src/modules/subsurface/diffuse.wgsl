@@ -15,7 +15,8 @@ var linearDepth: texture_2d<f32>;
 var spreadAcross: texture_2d<f32>;
 
 fn albedoAt(pixel: vec2i) -> vec3f {
-  return max(textureLoad(sceneAlbedo, pixel, 0).rgb, vec3f(0.01));
+  let share = textureLoad(sceneDiffuse, pixel, 0).a;
+  return max(textureLoad(sceneAlbedo, pixel, 0).rgb * share, vec3f(1e-3));
 }
 
 #if has(spreadAcross)

@@ -9,6 +9,9 @@ namespace {
 
 using namespace FrameResources;
 
+/// A module that reads it takes the drawing over from TransparentPass. It has no value.
+constexpr Name deferredLayers{"deferredLayers"};
+
 bool isLate(const ModuleContext& context) {
   return !context.frame.offline && context.settings.get(antiAliasingSetting) == AntiAliasing::Taa &&
          context.settings.get(taaTransparentSetting) == TransparentLayers::After;
@@ -33,13 +36,14 @@ class TransparentPass : public RenderModule {
   TransparentPass()
       : RenderModule({.type = "TransparentPass",
                       .reads = lightingReads({{sceneColor}, {sceneDepthAttachment}}),
-                      .writes = {sceneColor, sceneDepthAttachment}}) {}
+                      .writes = {sceneColor, sceneDepthAttachment, deferredLayers}}) {}
 
   Preparation prepare(const ModuleContext& context) override {
-    return {.enabled = !context.renderQueue.transparent().empty() && !isLate(context)};
+    return {.enabled = !context.renderQueue.transparent().empty()};
   }
 
   void setup(ModuleContext& context) override {
+    if (context.isRequired(deferredLayers)) return;
     const TextureHandle depth = context.blackboard.expect(sceneDepthAttachment);
     context.blackboard.set(sceneDepthAttachment, drawLayers(context, context.draw, depth));
   }
@@ -49,7 +53,7 @@ class LateTransparentPass : public RenderModule {
  public:
   LateTransparentPass()
       : RenderModule({.type = "LateTransparentPass",
-                      .reads = lightingReads({{sceneColor}}),
+                      .reads = lightingReads({{sceneColor}, {deferredLayers}}),
                       .writes = {sceneColor},
                       .disabledBy = "taa.transparent=inside"}) {}
 

@@ -1,0 +1,1 @@
+weft_benchmark(scaling weft::weft)
