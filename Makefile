@@ -1,5 +1,5 @@
 # A thin front to the presets in CMakePresets.json. See docs/building.md.
-.PHONY: program demo test lint format package deps clean
+.PHONY: program demo test bench lint format package deps clean
 .NOTPARALLEL:
 
 program:
@@ -20,6 +20,12 @@ test:
 	cmake --preset default
 	cmake --build build
 	ctest --test-dir build -j2 --output-on-failure --no-tests=error
+
+# Options go in BENCH, as in: make bench BENCH="--seed 3 --size 640x360"
+bench:
+	@scripts/install-deps bench
+	@$(MAKE) --no-print-directory program
+	scripts/bench build/bin/weft $(BENCH)
 
 lint:
 	@scripts/install-deps test lint

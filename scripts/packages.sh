@@ -17,5 +17,9 @@ for_test=(
   libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
   xvfb xauth xdotool x11-apps opencolorio-tools
 )
-for_lint=(clang-format-19 clang-tidy-19 shellcheck git)
+# Node from another source brings its own npm, and conflicts with Debian's.
+javascript=()
+command -v npm >/dev/null || javascript=(nodejs npm)
+for_bench=("${javascript[@]}")
+for_lint=(clang-format-19 clang-tidy-19 shellcheck git "${javascript[@]}")
 for_package=(patchelf)
