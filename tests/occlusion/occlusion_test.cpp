@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <weft/modules/ambient_occlusion.hpp>
 #include <weft/modules/depth_prepass.hpp>
+#include <weft/modules/taa.hpp>
 #include <weft/pipeline/screen_space.hpp>
 #include <weft/scene/shapes.hpp>
 
@@ -210,6 +211,21 @@ TEST(Occlusion, HistorySettlesNoiseUnderAMovingCamera) {
     return sum;
   };
   EXPECT_LT(noiseAfter(8), 0.7 * noiseAfter(1));
+}
+
+TEST(Occlusion, StoresNoVelocityWhileOnlyTheCameraMoves) {
+  const Scene scene = onGround(shapes::box());
+  for (const Projection projection : {Projection::Perspective, Projection::Orthographic}) {
+    View worked = occludedView(cameraAbove(projection));
+    View stored = worked;
+    stored.settings.set(taaVelocitySourceSetting, VelocitySource::Stored);
+    for (int frame = 0; frame < 6; ++frame) {
+      stored.camera.transform[3].x = worked.camera.transform[3].x += 0.2;
+      const Image image = nextFrame(scene, worked);
+      EXPECT_LT(rootMeanSquareError(nextFrame(scene, stored), image), 2e-4) << frame;
+    }
+    EXPECT_EQ(worked.report().graph->passes.size() + 1, stored.report().graph->passes.size());
+  }
 }
 
 TEST(Occlusion, AMovedObjectLeavesNoTrail) {

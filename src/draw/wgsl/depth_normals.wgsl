@@ -28,13 +28,14 @@ fn surfaceStep(depth: texture_depth_2d, pixel: vec2i, center: vec3f, step: vec2i
   let behind = center - loadViewPosition(depth, pixel - step);
   let isFirst = dot(pixel, step) == 0;
   let isLast = dot(pixel + 1 - vec2i(view.size), step) == 0;
-  return select(behind, ahead, isFirst || (!isLast && abs(ahead.z) < abs(behind.z)));
+  let nearer = select(behind, ahead, isFirst || (!isLast && abs(ahead.z) < abs(behind.z)));
+  // A picture one pixel wide has no slope, and then faces the camera.
+  return select(nearer, vec3f(vec2f(step) * vec2f(1.0, -1.0), 0.0), isFirst && isLast);
 }
 
 // The triangle's own normal in view space, for four taps. `center` is the pixel's view position.
 fn normalFromDepth(depth: texture_depth_2d, pixel: vec2i, center: vec3f) -> vec3f {
   let right = safeNormalize(surfaceStep(depth, pixel, center, vec2i(1, 0)));
   let down = safeNormalize(surfaceStep(depth, pixel, center, vec2i(0, 1)));
-  // A picture one pixel wide has no slope, and then faces the camera.
   return normalize(cross(down, right) + vec3f(0.0, 0.0, 1e-9));
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <weft/frame/pixel_pass.hpp>
 #include <weft/modules/ambient_occlusion.hpp>
+#include <weft/modules/velocity_source.hpp>
 #include <weft/pipeline/module_context.hpp>
 #include <weft/pipeline/screen_space.hpp>
 
@@ -54,7 +55,8 @@ class AmbientOcclusion : public RenderModule {
     Preparation preparation{.enabled = context.settings.get(aoEnabledSetting) &&
                                        (hasIndirectLight || context.isRequired(occlusionImage))};
     if (usesStoredNormals(context)) preparation.requirements.push_back(sceneNormal);
-    if (!context.frame.offline) preparation.requirements.push_back(motionVector);
+    if (!context.frame.offline && usesStoredVelocity(context))
+      preparation.requirements.push_back(motionVector);
     return preparation;
   }
 
@@ -106,7 +108,7 @@ class AmbientOcclusion : public RenderModule {
           keepsHistory ? history.importPreviousIfCompatible(desc.label, desc) : TextureHandle();
       if (previous) {
         pass.sample("previousOcclusion", previous);
-        context.read(pass, motionVector);
+        if (usesStoredVelocity(context)) context.read(pass, motionVector);
         pass.setUniform("previousDepthPlane", previousDepthPlane(context.draw));
       }
       const TextureHandle result =

@@ -11,6 +11,8 @@ const FADED = 1.8;
 const MAX_REACH = 0.3;
 // The sine of the elevation below which a point belongs to the surface itself.
 const FLAT = 0.03;
+// What rounding may add to a position, as a share of its distance.
+const ROUNDING = 2e-6;
 
 struct Search {
   radius: f32,
@@ -59,7 +61,9 @@ fn horizonAt(receiver: Receiver, offset: vec2f, open: f32) -> f32 {
   let distance = distanceSquared * inverseDistance;
   let nearness = saturate((FADED - distance * (1.0 / receiver.radius)) * (1.0 / (FADED - 1.0)));
   // A tap snaps to a pixel beside the slice, where even a plane would rise above the horizon.
-  let rise = saturate(dot(between, receiver.normal) * inverseDistance * (1.0 / FLAT) - 1.0);
+  // At the picture's border it can be the receiver itself, and `between` is then only rounding.
+  let height = dot(between, receiver.normal) - ROUNDING * maxOf(abs(receiver.position));
+  let rise = saturate(height * inverseDistance * (1.0 / FLAT) - 1.0);
   return mix(open, dot(between, receiver.toEye) * inverseDistance, nearness * rise);
 }
 

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numbers>
 #include <weft/modules/taa.hpp>
+#include <weft/modules/velocity_source.hpp>
 #include <weft/pipeline/module_context.hpp>
 #include <weft/pipeline/sampling.hpp>
 
@@ -65,11 +66,6 @@ Uniforms uniformsOf(const DrawContext& draw, const Memory& memory) {
           .leastBreadth = moves ? breadthInMotion : 2};
 }
 
-bool readsVelocity(const ModuleContext& context) {
-  return context.draw.gpuScene.hasMotion() ||
-         context.settings.get(taaVelocitySourceSetting) == VelocitySource::Stored;
-}
-
 TextureHandle storeNew(PassBuilder& pass, Name name, TextureDesc desc, std::string_view domain) {
   desc.label = name.text;
   const TextureHandle texture = pass.store(name, pass.createTexture(desc));
@@ -110,7 +106,7 @@ class Taa : public RenderModule {
     if (context.frame.offline || context.settings.get(antiAliasingSetting) != AntiAliasing::Taa)
       return {.enabled = false};
     Preparation preparation{.jitter = jitterOf(context.frame.index, upscaling(context.draw))};
-    if (readsVelocity(context)) preparation.requirements = {motionVector};
+    if (usesStoredVelocity(context)) preparation.requirements = {motionVector};
     return preparation;
   }
 
@@ -121,7 +117,7 @@ class Taa : public RenderModule {
     const TextureHandle history = context.graph.addPass("TAA", [&](PassBuilder& pass) {
       context.read(pass, sceneColor);
       context.read(pass, sceneDepthAttachment);
-      if (readsVelocity(context)) context.read(pass, motionVector);
+      if (usesStoredVelocity(context)) context.read(pass, motionVector);
       pass.setUniform("taa", uniformsOf(draw, memory));
       pass.setExecute([this, &draw](PassContext& gpu) { gpu.dispatch(shader_, draw.outputSize); });
       addDiagnostics(pass, context, color);

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <weft/modules/taa.hpp>
+#include <weft/pipeline/module_context.hpp>
+
+namespace weft {
+
+/// Whether a module that follows surfaces into the last frame should require and read
+/// `motionVector`. If not, only the camera moves, and depth tells where each surface was.
+inline bool usesStoredVelocity(const ModuleContext& context) {
+  return context.draw.gpuScene.hasMotion() ||
+         context.settings.get(taaVelocitySourceSetting) == VelocitySource::Stored;
+}
+
+}  // namespace weft
