@@ -110,7 +110,8 @@ void addEditOptions(CLI::App& command, SceneEdits& edits) {
   const auto asText = [](const std::string& text) { return text; };
   addOption(command, "--time", "S", "The time to pose the scene at (default: the rest pose)",
             into(edits.time, parseReal));
-  addOption(command, "--animation", "NAME|INDEX", "The clip to pose it with (default: the first)",
+  addOption(command, "--animation", "NAME|INDEX",
+            "The clip to pose it with (default: all that do not clash)",
             into(edits.animation, asText));
   addOption(command, "--variant", "NAME", "One of the file's material variants",
             into(edits.variant, asText));
@@ -173,7 +174,7 @@ void addEffect(CLI::App& program) {
   command.footer(R"(Examples:
   weft effect aurora.wgsl
   weft effect blur.wgsl -o soft.png --texture photo=cat.jpg --uniform radius=4
-  weft effect aurora.wgsl -o frames/####.png --frames 0-119)");
+  weft effect aurora.wgsl -o frame-####.png --frames 0-119)");
 }
 
 void addBench(CLI::App& program) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <weft/core/file.hpp>
 
 #include "values.hpp"
@@ -30,18 +31,35 @@ void giveCode(const std::string& assignment, Scene& scene) {
   }
 }
 
+/// Files hold either a clip for each part or a choice of clips, so each plays unless an earlier
+/// one moves any of its nodes.
+std::vector<ClipState> compatibleClips(const Scene& scene, double time) {
+  std::vector<ClipState> states;
+  std::set<std::uint32_t> moved;
+  for (std::size_t clip = 0; clip < scene.animations.size(); ++clip) {
+    const std::vector<NodeAnimation>& parts = scene.animations[clip].nodes;
+    const auto isMoved = [&](const NodeAnimation& part) { return moved.contains(part.node.index); };
+    if (std::ranges::any_of(parts, isMoved)) continue;
+    for (const NodeAnimation& part : parts) moved.insert(part.node.index);
+    states.push_back({.clip = clip, .time = time});
+  }
+  return states;
+}
+
 }  // namespace
 
 void applyEdits(const SceneEdits& edits, Scene& scene) {
   if (edits.variant) asUsage([&] { applyVariant(scene, *edits.variant); });
   for (const std::string& assignment : edits.materials) giveCode(assignment, scene);
-  if (edits.animation || (edits.time && !scene.animations.empty())) {
+  const double time = edits.time.value_or(0);
+  if (edits.animation) {
     std::vector<std::string> names(scene.animations.size());
     std::ranges::transform(scene.animations, names.begin(), &AnimationClip::name);
-    const std::size_t clip =
-        edits.animation ? findByNameOrIndex(names, *edits.animation, "--animation", "animation")
-                        : 0;
-    poseScene(scene, {.clip = clip, .time = edits.time.value_or(0)});
+    poseScene(scene,
+              {.clip = findByNameOrIndex(names, *edits.animation, "--animation", "animation"),
+               .time = time});
+  } else if (edits.time) {
+    poseScene(scene, compatibleClips(scene, time));
   }
 }
 

@@ -45,7 +45,7 @@ void DrawOrder::sortBatches(const DrawableStore& drawables, std::span<const std:
     bins_.push_back(drawables.batch(batch).bin);
   }
   std::ranges::sort(bins_);
-  bins_.erase(std::unique(bins_.begin(), bins_.end()), bins_.end());
+  bins_.erase(std::ranges::unique(bins_).begin(), bins_.end());
 
   const auto stateOf = [&](std::uint32_t index) {
     const Batch& batch = drawables.batch(index);

@@ -22,7 +22,7 @@ std::vector<std::uint32_t> takeChanges(const Scene::Table& table,
   if (logged) {
     indices.assign(logged->begin(), logged->end());
     if (!std::ranges::is_sorted(indices)) std::ranges::sort(indices);
-    indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
+    indices.erase(std::ranges::unique(indices).begin(), indices.end());
   } else {
     indices.resize(table.size);
     std::iota(indices.begin(), indices.end(), 0);
@@ -67,11 +67,12 @@ void GpuScene::update(const Scene& scene, bool advance, double time) {
   const auto materials = takeChanges(scene.materialTable(), tables.revisions[1]);
   const auto meshes = takeChanges(scene.meshTable(), tables.revisions[2]);
   const auto nodes = takeChanges(scene.nodeTable(), tables.revisions[3]);
-  const bool redisplace = (std::exchange(tables.time, time) != time || !materials.empty()) &&
-                          tables.drawables.displaces();
+  const bool timePassed = std::exchange(tables.time, time) != time;
+  const bool redisplace = (timePassed || !materials.empty()) && tables.drawables.displaces();
+  const bool remask = timePassed && tables.materials.masksByCode();
   const bool changed =
       images.size() + materials.size() + meshes.size() + nodes.size() > 0 || redisplace;
-  if (!isNew && !changed && !advance) return;
+  if (!isNew && !changed && !remask && !advance) return;
 
   // If anything below throws, the next update starts from nothing.
   tables.identity = 0;
@@ -91,7 +92,8 @@ void GpuScene::update(const Scene& scene, bool advance, double time) {
     tables.lights.updateNode(scene, node);
   }
   if (changed) tables.drawables.updateDeformed(scene, redisplace);
-  if (tables.materials.takeMaskChange() && !bounds().empty()) tables.drawables.noteChange(bounds());
+  if ((tables.materials.takeMaskChange() || remask) && !bounds().empty())
+    tables.drawables.noteChange(bounds());
   if (!changedBounds().empty()) tables.casterRevision = tables.instant;
   tables.materials.flush();
   tables.drawables.flush(time);

@@ -54,8 +54,10 @@ bool MaterialStore::updateMaterial(const Scene& scene, MaterialId id) {
     Texture& texture = textures_[use];
     if (!texture) upload(scene.image({use.first}), use.second, texture);
   }
+  codedMasks_.erase(slot);
   if (material.alphaMode == AlphaMode::Mask) {
     maskChanged_ = true;
+    if (next.variant->changesSurface) codedMasks_.insert(slot);
     if (material.baseColorMap) maskImages_.insert(material.baseColorMap.image.index);
   }
   records_.edit(slot) = MaterialRecord::of(material);

@@ -35,6 +35,8 @@ class MaterialStore {
   void flush();
   /// Whether what any masked material covers may have changed since the last call.
   bool takeMaskChange();
+  /// Whether a user's code decides what some masked material covers, so that time may change it.
+  [[nodiscard]] bool masksByCode() const { return !codedMasks_.empty(); }
 
   [[nodiscard]] const MaterialState& state(std::uint32_t slot) const { return states_[slot]; }
   [[nodiscard]] const Buffer& buffer() const { return records_.buffer(); }
@@ -53,6 +55,7 @@ class MaterialStore {
   std::map<ImageUse, Texture> textures_;
   std::vector<Texture> liveTextures_;
   std::set<std::uint32_t> maskImages_;
+  std::set<std::uint32_t> codedMasks_;
   bool maskChanged_ = false;
   float peakEmission_ = 0;
   bool anyScatters_ = false;

@@ -74,13 +74,13 @@ void addCode(const MaterialCode& code, MaterialVariant& variant) {
   const std::string name = code.name.empty() ? "material.wgsl" : code.name;
   variant.code = Shader::fromText(code.wgsl, name);
   const std::vector<std::string> names = reflect(variant.code.define(variant.defines)).names;
-  const bool changesSurface = std::ranges::count(names, "customSurface") != 0;
+  variant.changesSurface = std::ranges::count(names, "customSurface") != 0;
   variant.displaces = std::ranges::count(names, "displace") != 0;
-  if (!changesSurface && !variant.displaces) {
+  if (!variant.changesSurface && !variant.displaces) {
     throw Error(ErrorCode::ShaderInvalid,
                 "a material's code defines neither customSurface nor displace", {.file = name});
   }
-  if (changesSurface) variant.defines = variant.defines.with("CUSTOM_SURFACE").with("UV0");
+  if (variant.changesSurface) variant.defines = variant.defines.with("CUSTOM_SURFACE").with("UV0");
   variant.key = hashMix(hashMix(variant.key, hashText(name)), hashText(code.wgsl));
 }
 

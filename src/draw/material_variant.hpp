@@ -61,6 +61,7 @@ struct MaterialVariant {
   std::vector<Sampler> samplers;   ///< For `materialSampler0` and on.
   Shader code;                     ///< The material's own, if it has any.
   bool displaces = false;
+  bool changesSurface = false;
   bool transmits = false;
   std::optional<std::uint32_t> tangentUvSet;  ///< If it needs tangents.
   std::uint64_t key = 0;

@@ -29,7 +29,7 @@ std::vector<std::uint32_t> binsOf(const VisibleSurfaces& surfaces,
   for (const RenderQueue::Draw& draw : surfaces.queue->opaque())
     bins.push_back(tables.drawables.batch(draw.batch).bin);
   std::ranges::sort(bins);
-  bins.erase(std::unique(bins.begin(), bins.end()), bins.end());
+  bins.erase(std::ranges::unique(bins).begin(), bins.end());
   return bins;
 }
 

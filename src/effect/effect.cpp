@@ -77,14 +77,30 @@ Texture textureOf(const Slot& slot, const Commands& commands) {
 Sampler samplerOf(const Slot& slot, std::span<const Slot> slots, const Commands& commands) {
   using SamplerType = EffectBinding::SamplerType;
   Sampler sampler = slot.paired ? slots[*slot.paired].sampler : Effect::clamped;
-  const Texture texture = slot.paired ? textureOf(slots[*slot.paired], commands) : Texture();
   sampler.compare = slot.layout.samplerType == SamplerType::Comparison;
-  const bool canFilter =
-      sampler.compare || !texture || commands.device().canFilter(texture.format());
+  // A sampler that is named after no texture may be used with any.
+  const bool servesAll =
+      slot.inferred && slot.paired && slot.label() != slots[*slot.paired].label() + "Sampler";
+  const bool canFilter = sampler.compare || std::ranges::all_of(slots, [&](const Slot& other) {
+                           const bool isPaired = slot.paired && &other == &slots[*slot.paired];
+                           const bool isFloat = other.layout.textureSampleType ==
+                                                EffectBinding::SampleType::UnfilterableFloat;
+                           if (!isPaired && !(servesAll && other.used &&
+                                              other.layout.kind == Kind::Texture && isFloat))
+                             return true;
+                           const Texture texture = textureOf(other, commands);
+                           return !texture || commands.device().canFilter(texture.format());
+                         });
   if (!canFilter || slot.layout.samplerType == SamplerType::NonFiltering) {
     sampler.magnify = sampler.minify = sampler.betweenMips = Filter::Nearest;
   }
   return sampler;
+}
+
+/// A variable with a `@binding` is the effect's own, even if the frame has one of that name.
+bool takesFramesBinding(const Slot& slot, const Commands& commands) {
+  return slot.inferred && !slot.isSet && !slot.variable->binding &&
+         commands.isBound(slot.variable->name);
 }
 
 /// Returns whether it is a float texture that the device cannot filter.
@@ -96,6 +112,7 @@ bool bindTexture(const Slot& slot, Commands& commands) {
                 fmt::format("the effect's texture '{}' is not set", slot.label()),
                 {.resource = slot.label(), .remedy = "give it one before drawing"});
   }
+  if (!slot.texture) checkFormat(slot, texture);
   if (slot.used && slot.texture) commands.bind(slot.variable->name, texture);
   return infoOf(texture.format()).kind == TexelKind::Float &&
          !commands.device().canFilter(texture.format());
@@ -213,8 +230,7 @@ void Effect::draw(Commands& commands, const EffectInputs& inputs) const {
   for (const Slot& slot : self.slots) {
     if (slot.layout.kind == Kind::Texture) {
       byHand = bindTexture(slot, commands) || byHand;
-    } else if (!slot.used ||
-               (slot.inferred && !slot.isSet && commands.isBound(slot.variable->name))) {
+    } else if (!slot.used || takesFramesBinding(slot, commands)) {
       continue;
     } else if (slot.layout.kind == Kind::Uniform) {
       slot.uniform.bind(commands, slot.variable->name);

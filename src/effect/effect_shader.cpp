@@ -30,7 +30,9 @@ EffectShader::EffectShader(const Device& device, const Shader& vertex, const Sha
   publishShaders(shaders::effect);
   const Shader first =
       vertex ? vertex : Shader(shaders::effect, "weft/internal/effect_vertex.wgsl");
-  shader = first.followedBy(fragment).entry("effectFullscreenVertex", "effectFragment");
+  // Directives must come before all declarations, so the user's text leads.
+  shader = (vertex ? vertex.followedBy(fragment) : fragment.followedBy(first))
+               .entry("effectFullscreenVertex", "effectFragment");
   const wgsl::Module module = reflectChecked(device, shader);
   resources = module.resources;
   vertexEntry = findEntry(module, wgsl::Stage::Vertex, shader.entries()[0], first);

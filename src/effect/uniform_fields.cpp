@@ -29,6 +29,17 @@ char scalarOf(std::string_view type) {
   return type == "f32" || type == "i32" || type == "u32" ? type.front() : '\0';
 }
 
+/// A member with no known place cannot be filled in, and would silently stay zero.
+void checkIsNoInput(const Slot& slot, const wgsl::Field& member) {
+  const std::string_view name = std::string_view(member.path).substr(member.path.rfind('.') + 1);
+  if (name != "time" && name != "frame" && name != "resolution" && name != "mouse") return;
+  throw Error(ErrorCode::BindingMismatch,
+              fmt::format("'{}.{}' follows an array whose length is an expression", slot.label(),
+                          member.path),
+              {.resource = slot.label(),
+               .remedy = "put it before the array, or give the length as a number"});
+}
+
 /// The number nearest to `value` that the scalar type holds.
 double representable(char scalar, double value) {
   constexpr double largest = std::numeric_limits<float>::max();
@@ -93,6 +104,7 @@ std::vector<UniformField> fieldsOf(std::span<const Slot> slots) {
     if (!slot.variable) continue;
     for (const wgsl::Field& declared : slot.variable->fields) {
       const std::string& type = declared.type;
+      if (declared.size == 0 && slot.inferred && slot.used) checkIsNoInput(slot, declared);
       if (declared.size == 0 || scalarOf(type) == 0) continue;
       UniformField& field = fields.emplace_back(
           UniformField{.name = slot.label() + (declared.path.empty() ? "" : ".") + declared.path,

@@ -68,7 +68,7 @@ State& usable(State& object, const Device& device, Usage usage) {
   if (object.device != device || !includes(object.usage, usage)) {
     throwUnusable(object.label, object.device != device);
   }
-  return object;
+  return object;  // NOLINT(bugprone-return-const-ref-from-parameter): a handle owns it.
 }
 
 }  // namespace weft::gpu

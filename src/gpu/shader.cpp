@@ -58,10 +58,10 @@ void addWithIncludes(gpu::ShaderSource& source, std::string rootPath, std::strin
     gpu::forEachLine(code, [&](std::string_view line, std::uint32_t) {
       const std::optional<std::string> included = gpu::includedPath(line, from);
       std::error_code ignored;
-      if (!included || source.find(*included) || !std::filesystem::exists(*included, ignored))
-        return;
-      source.files[*included];
+      if (!included || source.find(*included)) return;
       source.filesRead.push_back(*included);
+      if (!std::filesystem::exists(*included, ignored)) return;
+      source.files[*included];
       pending.emplace_back(*included, readTextFile(*included));
     });
   }

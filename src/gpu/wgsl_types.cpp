@@ -59,10 +59,10 @@ class Measurer {
 
     const std::vector<Tokens> arguments = argumentsOf(type);
     // vec3f and the like name their scalar by a last letter.
-    const std::string_view suffixed = name.back() == 'h'   ? "f16"
-                                      : name.back() == 'i' ? "i32"
-                                      : name.back() == 'u' ? "u32"
-                                                           : "f32";
+    std::string_view suffixed = "f32";
+    if (name.back() == 'h') suffixed = "f16";
+    if (name.back() == 'i') suffixed = "i32";
+    if (name.back() == 'u') suffixed = "u32";
     Layout element = measureAlone(arguments.empty() ? Tokens(&suffixed, 1) : arguments[0], depth);
     const auto digit = [&](std::size_t at) { return static_cast<std::uint64_t>(name[at]) & 0xFU; };
     if (name == "atomic") return element;

@@ -82,7 +82,8 @@ class Dependencies {
       throw fault(ErrorCode::MissingWriter, place, key,
                   fmt::format("it reads '{}', which no enabled module {}writes", key.text,
                               last == none ? "" : "before it "),
-                  last == none ? "add or enable a module that does, or make the read optional"
+                  last == none ? "check the name, add or enable a module that does, or make the "
+                                 "read optional; for an effect's own texture, set it"
                                : fmt::format("insert it after '{}', or read the final version",
                                              desc(last).type));
     }

@@ -116,7 +116,7 @@ void submit(Shared& shared, const View& view, ViewState& state, const RenderPipe
 
   // A caller that never waits would otherwise queue work, and its memory, without end.
   shared.device.waitFor(shared.inFlight.front());
-  std::shift_left(shared.inFlight.begin(), shared.inFlight.end(), 1);
+  std::ranges::rotate(shared.inFlight, shared.inFlight.begin() + 1);
   shared.inFlight.back() = shared.device.lastSubmission();
 }
 

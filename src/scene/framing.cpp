@@ -51,9 +51,8 @@ class Outline {
     });
     for (auto& [geometry, shape] : shapes_) {
       shape.points = drawnVertices(*geometry);
-      if (total > 2'000'000 && shape.uses > 8 && shape.points.size() > 8) {
-        shape.points = cornersOf(shape.box);
-      }
+      shape.boxed = total > 2'000'000 && shape.uses > 8 && shape.points.size() > 8;
+      if (shape.boxed) shape.points = cornersOf(shape.box);
     }
   }
 
@@ -70,10 +69,32 @@ class Outline {
     });
   }
 
+  /// Calls `visit(centre, area)` for each triangle, with its area as a vector out of its front.
+  template <class Visit>
+  void forEachFace(const Visit& visit) const {
+    forEachPlacement(*scene_, [&](MeshId mesh, const dmat4& toWorld) {
+      const double half = glm::determinant(dmat3(toWorld)) < 0 ? -0.5 : 0.5;
+      for (const Primitive& primitive : scene_->mesh(mesh).primitives) {
+        const Geometry& geometry = *primitive.geometry;
+        if (geometry.topology != Topology::Triangles || shapes_.at(&geometry).boxed) continue;
+        const auto at = [&](std::size_t corner) {
+          return dvec3(toWorld * dvec4(geometry.positions[geometry.vertexAt(corner)], 1));
+        };
+        for (std::size_t corner = 0; corner + 2 < geometry.cornerCount(); corner += 3) {
+          const dvec3 a = at(corner);
+          const dvec3 b = at(corner + 1);
+          const dvec3 c = at(corner + 2);
+          visit((a + b + c) / 3.0, half * glm::cross(b - a, c - a));
+        }
+      }
+    });
+  }
+
  private:
   struct Shape {
     Bounds box;
     std::size_t uses = 0;
+    bool boxed = false;
     std::vector<vec3> points;
   };
 
@@ -92,6 +113,23 @@ dvec3 viewpointFor(const dvec3& extent) {
   if (extent.x < 0.15 * std::min(extent.y, extent.z)) return {1, 0, 0};
   if (extent.y < 0.15 * std::min(extent.x, extent.z)) return {0.25, 1.1, 1};
   return {0.5, 0.35, 1};
+}
+
+/// For each axis, 1 if the scene is best seen from its positive side, or else -1.
+dvec3 openSides(const Outline& outline, const Bounds& box) {
+  double total = 0;
+  dvec3 facing(0);
+  double wallMoment = 0;
+  outline.forEachFace([&](const dvec3& centre, const dvec3& area) {
+    total += glm::length(area);
+    facing += area;
+    wallMoment += std::abs(area.x) * (centre.x - box.center().x);
+  });
+  // A sheet shows its front, and a room that has one side wall is seen from the other side.
+  dvec3 sides = glm::mix(dvec3(1), dvec3(-1), glm::lessThan(facing, dvec3(-0.5 * total)));
+  const bool isSheet = std::abs(facing.x) > 0.5 * total;
+  if (!isSheet && wallMoment > 0.1 * total * box.halfExtent().x) sides.x = -1;
+  return sides;
 }
 
 /// The points that two opposite sides of a view pyramid touch as they close in on the scene.
@@ -146,7 +184,8 @@ Camera framingCamera(const Scene& scene, double aspect, double yFov) {
   outline.forEachPoint(dmat4(1), [&](const dvec3& point) { box.add(point); });
   if (box.empty()) box.add(dvec3(0));
 
-  Camera camera = Camera::lookAt(viewpointFor(box.halfExtent()), dvec3(0), {.yFov = yFov});
+  const dvec3 viewpoint = viewpointFor(box.halfExtent()) * openSides(outline, box);
+  Camera camera = Camera::lookAt(viewpoint, dvec3(0), {.yFov = yFov});
   const dmat3 toWorld = camera.orientation();
   dvec3 eye(0, 0, std::max(1.0, 1e-9 * glm::length(box.center())));
   if (const double radius = box.radius(); radius > 0) {

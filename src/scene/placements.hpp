@@ -11,6 +11,7 @@ void forEachPlacement(const Scene& scene, const Visit& visit) {
     const Node& node = scene.node(id);
     if (!node.mesh || node.deforms()) continue;
     const dmat4& world = scene.worldTransform(id);
+    if (dmat3(world) == dmat3(0)) continue;  // Files hide a node by scaling it to nothing.
     if (node.instances.empty()) visit(node.mesh, world);
     for (const mat4& instance : node.instances) visit(node.mesh, world * dmat4(instance));
   }

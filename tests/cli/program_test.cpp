@@ -179,7 +179,7 @@ TEST_F(Program, DescribesItself) {
   EXPECT_THAT(weft({"--help"}).out, AllOf(HasSubstr("bench"), HasSubstr("Examples")));
   EXPECT_THAT(weft({"render", "--help"}).out, HasSubstr("--intrinsics"));
   EXPECT_THAT(weft({"settings"}).out, HasSubstr("tonemap = neutral"));
-  EXPECT_THAT(weft({"settings", "--markdown"}).out, HasSubstr("| `tonemap` |"));
+  EXPECT_EQ(weft({"settings", "--markdown"}).out, readTextFile(WEFT_SETTINGS_PAGE));
   EXPECT_THAT(report({"settings", "--json"})["settings"].dump(), HasSubstr(R"("key":"tonemap")"));
   const std::string best = report({"adapters", "--json"})["adapters"][0]["name"];
   EXPECT_THAT(weft({"adapters"}).out, StartsWith("0: " + best));

@@ -340,7 +340,7 @@ TEST(EffectTask, TasksFeedEachOtherInAGraphOfTheirOwn) {
 /// Draws the UVs, so that a moved viewport would show as well as a wrong scissor.
 class Scissor : public testing::Test {
  protected:
-  testing::AssertionResult drewOnly(Rect rect, vec4 elsewhere = blue) const {
+  [[nodiscard]] testing::AssertionResult drewOnly(Rect rect, vec4 elsewhere = blue) const {
     if (task.draws != (rect.width != 0 ? 1 : 0))
       return testing::AssertionFailure() << task.draws << " draws";
     return matches(

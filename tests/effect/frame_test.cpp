@@ -217,5 +217,34 @@ TEST(EffectExamples, EachChangesTheFrameAndStaysInRange) {
   EXPECT_EQ(count, 5);
 }
 
+TEST(EffectModule, KeepsItsOwnUniformThatIsNamedLikeTheFrames) {
+  View view = plainView(frontCamera(), {2, 2});
+  insertEffect(pipelineOf(view),
+               effectOf("vec4f(view.time, 0, 0, 1)",
+                        "diagnostic(off, derivative_uniformity); struct Own { time: f32 }"
+                        "@group(0) @binding(0) var<uniform> view: Own;"));
+  EXPECT_TRUE(matches(renderer().renderImage(Scene(), view, {.samples = 1, .time = 0.5}),
+                      {0.5, 0, 0, 1}, 1e-3F));
+}
+
+TEST(EffectModule, NamesTheCauseWhenAnInputCannotBeGiven) {
+  const auto samples = [](const std::string& name) {
+    return [name] {
+      View view = plainView(frontCamera(), {2, 2});
+      insertEffect(pipelineOf(view), sampling("signalAt(" + name + ", input.uv)", {name}));
+      still(Scene(), view);
+    };
+  };
+  EXPECT_TRUE(fails(UnsetBinding, samples("ambientOcclusion"), {"no plain texture"}));
+  EXPECT_TRUE(fails(MissingWriter, samples("noise"), {"'noise'", "set it"}));
+  EXPECT_TRUE(fails(BindingMismatch, samples("sceneId"), {"'sceneId'"}));
+  EXPECT_TRUE(fails(BindingMismatch,
+                    [] {
+                      effectOf("vec4f(p.time)",
+                               "struct P { c: array<vec4f, 2 * 2>, time: f32 } var<uniform> p: P;");
+                    },
+                    {"'p.time'"}));
+}
+
 }  // namespace
 }  // namespace weft::test

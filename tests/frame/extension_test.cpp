@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <filesystem>
 #include <fstream>
 #include <numbers>
@@ -95,8 +97,8 @@ class CustomDrawing : public testing::Test {
   }
 
   /// Whether a pass of its own draws these colours at the three squares' places.
-  testing::AssertionResult shows(const std::array<vec3, 3>& colors, const Draw& draw,
-                                 bool declaresLighting = true) {
+  [[nodiscard]] testing::AssertionResult shows(const std::array<vec3, 3>& colors, const Draw& draw,
+                                               bool declaresLighting = true) const {
     View view = plainView(camera);
     const auto setup = [&](ModuleContext& context) {
       context.graph.addPass("Custom", [&](PassBuilder& pass) {
@@ -214,11 +216,12 @@ TEST(UsersShaders, CanIncludeEachOfWeftsHelpersAlone) {
       {"environment", "environmentAmbient(vec3f(0, 1, 0))", vec3(0.5F)},
       {"lighting", "environmentReflection(vec3f(0, 1, 0), 0.5)", vec3(0.5F)}};
   for (const auto& [file, expression, expected] : helpers) {
-    const Image image = shadeWith(Shader::fromText("#include \"weft/" + file + R"(.wgsl"
+    const Image image = shadeWith(Shader::fromText(fmt::format(R"(
+      #include "weft/{}.wgsl"
       #include "weft/pixel_pass.wgsl"
       var sceneDepthAttachment: texture_depth_2d;
-      fn shadePixel(pixel: vec2u) -> vec4f { return vec4f()" +
-                                                   expression + ", 1); }"));
+      fn shadePixel(pixel: vec2u) -> vec4f {{ return vec4f({}, 1); }})",
+                                                               file, expression)));
     EXPECT_TRUE(matches(image, vec4(expected, 1), 5e-3F)) << file;
   }
 }

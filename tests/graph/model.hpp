@@ -100,7 +100,7 @@ struct Frame {
     for (const Use& use : pass.uses) {
       if (!use.writes()) continue;
       std::vector<Contents>& all = versions[use.resource];
-      if (use.version == newest(use.resource)) all.push_back(Contents(all.back()));
+      if (use.version == newest(use.resource)) all.emplace_back(all.back());
       for (const std::uint32_t image : use.images) {
         all.back()[image] = resultOf(pass.inputs, use, image);
       }

@@ -27,7 +27,7 @@ vec3 radianceOf(const Scene& scene, const TraceOptions& options = onePixel) {
 
 TEST(PathTracer, LightsFollowTheCosineAndInverseSquareLaws) {
   Scene scene = wallOf(lambertian({1, 0.5F, 0}));
-  addSun(scene, {std::sqrt(3), 0, -1}, pi);
+  addSun(scene, {std::numbers::sqrt3, 0, -1}, pi);
   EXPECT_TRUE(near(radianceOf(scene), {0.5F, 0.25F, 0}, 1e-4F));
   const NodeId lamp = scene.addNode({.transform = Transform{.translation = {0, 0, 2}},
                                      .light = Light{.type = LightType::Spot, .intensity = 4 * pi}});

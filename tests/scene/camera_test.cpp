@@ -96,5 +96,25 @@ TEST(Framing, SeesPointsAndNothingAndPrefersTheScenesCamera) {
   EXPECT_EQ(defaultCamera(scene, 1), Camera{.lens = {.yFov = 1}});
 }
 
+TEST(Framing, ShowsTheFrontOfASheetAndIgnoresWhatIsScaledToNothing) {
+  for (const dvec3 front : {dvec3(0, 0, 1), dvec3(0, 0, -1), dvec3(1, 0, 0), dvec3(-1, 0, 0)}) {
+    Scene scene = sceneOf(shapes::quad(vec2(2)), Camera::lookAt(front, dvec3(0)).transform);
+    const Camera camera = framingCamera(scene, 1);
+    EXPECT_LT(glm::distance(camera.orientation()[2], front), 1e-9);
+    scene.addNode({.transform = Transform{.translation = dvec3(1e3), .scale = dvec3(0)},
+                   .mesh = scene.addMesh(shapes::sphere(), {})});
+    EXPECT_EQ(framingCamera(scene, 1), camera);
+  }
+}
+
+TEST(Framing, LooksIntoARoomFromItsOpenSide) {
+  for (const double wall : {-2.0, 2.0}) {
+    Scene room = sceneOf(shapes::box({4, 0.1, 4}));
+    room.addNode({.transform = Transform{.translation = {wall, 1.5, 0}},
+                  .mesh = room.addMesh(shapes::box({0.1, 3, 4}), {})});
+    EXPECT_LT(framingCamera(room, 1).orientation()[2].x * wall, 0);
+  }
+}
+
 }  // namespace
 }  // namespace weft

@@ -265,5 +265,23 @@ TEST(ShadowMaps, RefuseTooManySuns) {
   EXPECT_TRUE(fails(ErrorCode::LimitExceeded, [&] { still(scene, view); }, {"castsShadows"}));
 }
 
+TEST(ShadowMaps, FollowAMaskThatCodeChangesWithTime) {
+  Material fading = lambertian();
+  fading.alphaMode = AlphaMode::Mask;
+  fading.code = std::make_shared<MaterialCode>(MaterialCode{"fading.wgsl", R"(
+    fn customSurface(point: SurfacePoint, surface: ptr<function, Surface>) {
+      (*surface).alpha = 1.0 - point.time;
+    })"});
+  Scene scene;
+  addQuad(scene, vec2(8), {0, 0, 0});
+  addQuad(scene, vec2(1), {0, 0, 6}, fading);
+  addSun(scene, {0, 0, -1}, std::numbers::pi_v<float>);
+  View view = shadowedView(frontCamera(), {1, 1});
+  for (const double time : {0.0, 1.0, 0.0}) {
+    renderer().render(scene, view, time);
+    EXPECT_NEAR(view.output().read().at(0, 0).r, time, 0.01);
+  }
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -75,7 +75,7 @@ class Shader {
 
   /// Its path or name, as errors give it.
   [[nodiscard]] const std::string& name() const;
-  /// The files on disk that it was read from, for watching.
+  /// The files on disk that it was read from or looked for, for watching.
   [[nodiscard]] std::vector<std::string> filesRead() const;
 
   /// For the gpu layer's own use.

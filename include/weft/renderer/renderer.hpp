@@ -43,7 +43,8 @@ struct ImageOptions {
   std::uint32_t frame = 0;  ///< Seeds the noise.
 };
 
-/// Draws scenes on one device. One thread at a time uses it.
+/// Draws scenes on one device. One thread at a time uses it. It keeps one scene on the GPU, so
+/// scenes that are drawn in turn should each have a Renderer; those may share a Device.
 class Renderer {
  public:
   explicit Renderer(const DeviceOptions& options = {});

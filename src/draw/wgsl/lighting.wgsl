@@ -30,11 +30,17 @@ fn sharedBits(bands: vec3u, word: u32) -> u32 {
 }
 #endif
 
+// `count`, in a form that no compiler sees to be uniform. Given a uniform loop bound that removes
+// much of a shader, lavapipe compiles a copy at each dispatch, and never frees it.
+fn loopBound(count: u32, fragment: Fragment) -> u32 {
+  return count + (fragment.pixel.x >> 31u);
+}
+
 fn localLights(fragment: Fragment, brdf: Brdf) -> Reflected {
   var sum: Reflected;
 #if has(lightMasks)
   let bands = bandsAt(fragment.pixel, distanceAlongView(fragment.position));
-  for (var summary = 0u; summary < lightClusters.summaryWords; summary++) {
+  for (var summary = 0u; summary < loopBound(lightClusters.summaryWords, fragment); summary++) {
     for (var words = sharedBits(bands, summary); words != 0u; words &= words - 1u) {
       let word = 32u * summary + firstTrailingBit(words);
       for (var bits = sharedBits(bands, lightClusters.summaryWords + word); bits != 0u; bits &= bits - 1u) {
@@ -43,7 +49,7 @@ fn localLights(fragment: Fragment, brdf: Brdf) -> Reflected {
     }
   }
 #else
-  for (var index = lightInfo.directionalCount; index < lightInfo.count; index++) {
+  for (var index = lightInfo.directionalCount; index < loopBound(lightInfo.count, fragment); index++) {
     sum += localLight(index, fragment, brdf);
   }
 #endif
@@ -52,7 +58,7 @@ fn localLights(fragment: Fragment, brdf: Brdf) -> Reflected {
 
 fn directLight(fragment: Fragment, brdf: Brdf) -> Reflected {
   var sum = localLights(fragment, brdf);
-  for (var index = 0u; index < lightInfo.directionalCount; index++) {
+  for (var index = 0u; index < loopBound(lightInfo.directionalCount, fragment); index++) {
     sum += reflectLight(brdf, -lights[index].direction, lights[index].intensity * directionalShadow(index, fragment));
   }
 #if has(environmentSun)

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 #include <weft/pipeline/module_order.hpp>
 
@@ -10,6 +11,19 @@ namespace weft {
 namespace {
 
 using FrameResources::presentedColor;
+
+void checkIsTexture(Name signal) {
+  using namespace FrameResources;
+  constexpr std::array<Name, 7> lightingInputs{
+      shadowMaps,        refractionSource,   fog, shadowMask, ambientOcclusion,
+      screenReflections, screenIndirectLight};
+  if (std::ranges::count(lightingInputs, signal) == 0) return;
+  throw Error(ErrorCode::UnsetBinding,
+              fmt::format("the effect's texture '{}' is not set, and the frame's resource of that "
+                          "name is no plain texture",
+                          signal.text),
+              {.resource = std::string(signal.text), .remedy = "set it, or sample another signal"});
+}
 
 class EffectModule : public RenderModule {
  public:
@@ -23,6 +37,7 @@ class EffectModule : public RenderModule {
     std::vector<Name> signals = effect_.unsetTextures();
     std::erase(signals, previousOutput);
     std::erase(signals, FrameResources::sceneColor);
+    std::ranges::for_each(signals, checkIsTexture);
     return {.enabled = context.frame.isLastSample(), .requirements = std::move(signals)};
   }
 

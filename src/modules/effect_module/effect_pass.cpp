@@ -92,12 +92,15 @@ class EffectPasses {
         }
         effect.draw(gpu, values);
       });
-      const TextureHandle target = direct && display_ ? context_.presentationTarget(pass)
-                                   : remembers_       ? context_.history.createNext(name_, own_)
-                                                      : pass.createTexture(own_);
+      const TextureHandle target = targetFor(pass, direct);
       graph_.setDomain(target, display_ ? "encoded for display" : "scene-linear radiance");
       return pass.attach({.texture = target, .discard = true});
     });
+  }
+
+  TextureHandle targetFor(PassBuilder& pass, bool direct) {
+    if (direct && display_) return context_.presentationTarget(pass);
+    return remembers_ ? context_.history.createNext(name_, own_) : pass.createTexture(own_);
   }
 
   TextureHandle input(Name name) {

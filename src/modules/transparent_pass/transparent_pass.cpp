@@ -63,7 +63,7 @@ class LateTransparentPass : public RenderModule {
 
   void setup(ModuleContext& context) override {
     const Size size = context.graph.sizeOf(context.blackboard.expect(sceneColor));
-    DrawContext& steady = context.graph.arena().make<DrawContext>(context.draw);
+    auto& steady = context.graph.arena().make<DrawContext>(context.draw);
     steady.uniforms.setCamera(steady.camera, steady.camera.position(), steady.renderSize);
     steady.uniforms.gradientScale = 1;
     const DrawOptions options{.camera = resampled(steady.camera, steady.renderSize, size)};
