@@ -29,6 +29,7 @@ Scene pinwheel() {
 /// Against 64 samples, over the last frames of a pan that moves by `step` metres in each.
 double errorInMotion(const Scene& scene, View view, const dvec2& step) {
   View reference = plainView(view.camera, view.size);
+  reference.format = view.format;
   double sum = 0;
   for (int frame = -24; frame <= 0; ++frame) {
     view.camera.transform = at(step.x * frame, step.y * frame, 5);
@@ -78,6 +79,17 @@ TEST(Taa, HalvesTheErrorOfAMovingCameraInEveryDirection) {
     EXPECT_LT(std::max(across, upwards), fxaa) << pixels;
     EXPECT_NEAR(across / upwards, 1, 0.15) << pixels;
   }
+}
+
+// Encoding magnifies the least light that resampling spills from an edge onto black.
+TEST(Taa, HalvesTheErrorOfMovingEdgesAsTheyAreDisplayed) {
+  Scene scene = pinwheel();
+  scene.environment = {};
+  View view = temporalView(frontCamera(1, Projection::Perspective), {96, 96});
+  view.format = Format::RGBA8Unorm;
+  const dvec2 step = dvec2(1.6, 0.6) * (2.0 / 96);
+  EXPECT_LT(errorInMotion(scene, view, step),
+            errorInMotion(scene, with(view, "aa", "none"), step) / 2);
 }
 
 TEST(Taa, ConvergesToTheCoverageOfEachPixel) {

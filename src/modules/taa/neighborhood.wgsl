@@ -19,12 +19,15 @@ fn onScreen(texel: vec2i) -> vec2i {
 
 struct Neighborhood {
   center: vec4f,
-  // Bilinear at the output pixel, for when there is no history.
+  // Bilinear at the output pixel, for when there is little history.
   interpolated: vec4f,
   mean: vec4f,
   deviation: vec4f,
   least: vec4f,
   most: vec4f,
+  // The range of the four samples that surround the output pixel.
+  nearLeast: vec4f,
+  nearMost: vec4f,
   // By how much the centre's luma stands out from both sides, as on a wire or a glint.
   ridge: f32,
 }
@@ -53,6 +56,10 @@ fn mostOf(row: mat3x4f) -> vec4f {
   return max(row[0], max(row[1], row[2]));
 }
 
+fn sideOf(row: mat3x4f, isLeft: bool) -> vec4f {
+  return select(row[2], row[0], isLeft);
+}
+
 fn tentWeights(offset: f32) -> vec3f {
   return vec3f(max(-offset, 0.0), 1.0 - abs(offset), max(offset, 0.0));
 }
@@ -71,6 +78,14 @@ fn neighborhoodAt(texel: vec2i, offset: vec2f) -> Neighborhood {
   around.center = level[1];
   around.interpolated =
     mat3x4f(above * across, level * across, below * across) * tentWeights(offset.y);
+  let isLeft = offset.x < 0.0;
+  let isAbove = offset.y < 0.0;
+  let near = mat3x4f(
+    sideOf(level, isLeft),
+    select(below[1], above[1], isAbove),
+    select(sideOf(below, isLeft), sideOf(above, isLeft), isAbove));
+  around.nearLeast = min(level[1], leastOf(near));
+  around.nearMost = max(level[1], mostOf(near));
   around.mean = (sumOf(above) + sumOf(level) + sumOf(below)) / 9.0;
   let meanSquare = (squaresOf(above) + squaresOf(level) + squaresOf(below)) / 9.0;
   around.deviation = sqrt(max(meanSquare - around.mean * around.mean, vec4f(0.0)));

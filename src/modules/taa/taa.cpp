@@ -38,13 +38,15 @@ double upscaling(const DrawContext& draw) {
 }
 
 /// A cycle gives every output pixel at least eight samples. Taking the lattice in bit-reversed
-/// order spreads any run of frames over the pixel.
+/// order spreads any run of frames over the pixel. It favours one axis, so the second half of a
+/// cycle swaps the two, which still leaves one sample in each row and column.
 vec2 jitterOf(std::uint32_t frame, double ratio) {
   const std::uint32_t phases = std::bit_ceil(std::max(16U, std::uint32_t(8 * ratio * ratio)));
   std::uint32_t reversed = 0;
   for (std::uint32_t bit = 1; bit < phases; bit *= 2)
     reversed = 2 * reversed + ((frame & bit) != 0 ? 1 : 0);
-  return samplePosition(reversed, phases);
+  const vec2 position = samplePosition(reversed, phases);
+  return frame % phases < phases / 2 ? position : vec2(position.y, position.x);
 }
 
 Uniforms uniformsOf(const DrawContext& draw, const Memory& memory) {

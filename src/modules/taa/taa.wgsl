@@ -3,9 +3,9 @@
 // is of linear radiance, so it converges to what an offline image shows, at any exposure.
 // Karis 2014, "High Quality Temporal Supersampling"; Salvi 2016, "An Excursion in Temporal
 // Supersampling".
-#include "catmull_rom.wgsl"
 #include "neighborhood.wgsl"
 #include "pixel_state.wgsl"
+#include "resample.wgsl"
 #include "weft/color.wgsl"
 #include "weft/velocity.wgsl"
 
@@ -43,8 +43,10 @@ var taaRejection: texture_storage_2d<$format(taaRejection), write>;
 // that comes and goes is put down to jitter.
 const RESTING_SPEED = 0.005;
 const MOVING_SPEED = 0.1;
-// Resampling blurs a little each frame, so moving history is short.
-const MOVING_FRAMES = 5.0;
+// Resampling loses a little detail each frame, and from this speed on the most. History is then so
+// many samples of an output pixel long.
+const BLURRING_SPEED = 0.5;
+const MOVING_SAMPLES = 2.2;
 const DEPTH_TOLERANCE = 0.02;
 
 struct Motion {
@@ -121,7 +123,7 @@ fn reproject(pixel: vec2u, motion: Motion, speed: f32) -> Past {
   if (speed < RESTING_SPEED) {
     past.color = textureLoad(previousColor, pixel, 0);
   } else {
-    past.color = sampleCatmullRom(previousColor, position, taa.outputSize, 0.75);
+    past.color = resample(previousColor, position, taa.outputSize);
   }
   past.color *= vec4f(vec3f(taa.historyScale), 1.0);
   past.state = unpackState(textureLoad(previousState, vec2u(inside), 0).x);
@@ -136,12 +138,30 @@ fn reproject(pixel: vec2u, motion: Motion, speed: f32) -> Past {
 // At rest, the box is the samples' whole range, and grows by any ridge that they have just missed,
 // so that detail thinner than a pixel does not flicker.
 fn clipToNeighborhood(color: vec4f, around: Neighborhood, ridge: f32, pace: f32) -> vec4f {
-  let spread = mix(3.0, 1.0, pace) * around.deviation;
+  let spread = mix(3.0, 1.5, pace) * around.deviation;
   let missed = max(1.25 * ridge - (around.most.x - around.least.x), 0.0);
   let margin = vec4f(vec3f(missed), sign(missed));
   let least = clamp(around.mean - spread, around.least, around.center);
   let most = clamp(around.mean + spread, around.center, around.most);
   return clamp(color, least - margin, most + margin);
+}
+
+struct Blend {
+  color: vec4f,
+  // The new sample's.
+  share: f32,
+}
+
+// `offset` is the sample's, in output pixels. `blur` is 0 at rest, where this is a plain average.
+// In motion history is short, so the samples around the pixel take on more of the work.
+fn blend(history: vec4f, frames: f32, around: Neighborhood, offset: vec2f, blur: f32) -> Blend {
+  let old = mix(history, clamp(history, around.nearLeast, around.nearMost), 0.4 * blur);
+  let fresh = mix(around.center, around.interpolated, 0.7 * blur);
+  // A glint that one sample catches would flash, so the brighter of the two counts for less.
+  let contrast = (fresh.x - old.x) / max(abs(fresh.x) + abs(old.x), 1e-9);
+  let weight = exp(-taa.falloff * dot(offset, offset)) * (1.0 - 0.4 * blur * contrast);
+  let share = weight / (weight + frames * taa.meanWeight);
+  return Blend(select(mix(old, fresh, share), around.interpolated, frames < 0.5), share);
 }
 
 // A store may round towards zero, which a long history would add up to a visible loss.
@@ -169,18 +189,18 @@ fn resolve(@builtin(global_invocation_id) id: vec3u) {
   let kept = clipToNeighborhood(history, around, past.state.ridge, pace);
   // History that had to be moved far is of something else, and soon gives way.
   let clipped = saturate(length((kept - history).xyz) / max(max(kept.x, history.x), 1e-9));
-  let longest = mix(taa.restingFrames, MOVING_FRAMES, pace);
+  let blur = saturate(speed / BLURRING_SPEED);
+  let samplesPerFrame = scale.x * scale.y;
+  let longest = 1.0 / mix(1.0 / taa.restingFrames, samplesPerFrame / MOVING_SAMPLES, blur);
   let frames = min(past.state.frames, longest) * (1.0 - clipped);
-  let weight = exp(-taa.falloff * dot(offset / scale, offset / scale));
-  let share = weight / (weight + frames * taa.meanWeight);
-  let blended = select(mix(kept, around.center, share), around.interpolated, frames < 0.5);
+  let blended = blend(kept, frames, around, offset / scale, blur * samplesPerFrame);
 
   let faded = past.state.ridge * select(1.0, RIDGE_STEP, view.frame % 4u == 0u);
   let ridge = select(max(faded, around.ridge), 0.0, speed > MOVING_SPEED);
   // What moves by more than the jitter cannot be mistaken for it.
   let breadth = select(motion.breadth, WHOLE, speed > 1.0);
   var state = PixelState(motion.depth, breadth, ridge, frames + 1.0);
-  var color = fromYCoCg(blended);
+  var color = fromYCoCg(blended.color);
   if (!isFinite(around)) {
     color = textureLoad(sceneColor, texel, 0);
     state.frames = 0.0;
@@ -199,7 +219,7 @@ fn resolve(@builtin(global_invocation_id) id: vec3u) {
 #endif
 #if has(taaRejection)
   let dropped = past.state.frames == 0.0;
-  let shown = select(vec3f(0.0, clipped, share), vec3f(1.0, 0.0, 1.0), dropped);
+  let shown = select(vec3f(0.0, clipped, blended.share), vec3f(1.0, 0.0, 1.0), dropped);
   textureStore(taaRejection, pixel, finiteColor(vec4f(shown, 1.0)));
 #endif
 }
