@@ -1,11 +1,12 @@
 // Averages the 5x5 texels that share out a lobe's rays between them, and blends in the last frame.
+#include "weft/noise.wgsl"
 #include "weft/reprojection.wgsl"
 #include "weft/traced_light.wgsl"
 
 // The last frame's share.
 const PERSISTENCE = 0.88;
 // How far history may lie from this frame's mean, in standard deviations of the texels.
-const LEEWAY = 0.5;
+const LEEWAY = 1.0;
 
 var noisy: texture_2d<u32>;
 var previous: texture_2d<u32>;
@@ -49,6 +50,13 @@ fn neighbourhood(
 }
 
 #if has(previous)
+// Where the blur fills the 5x5 texels, a bright hit shows as a square. Any 5x5 hold the whole
+// lattice, so each texel takes other ones in each frame, and over time the square becomes a tent.
+fn windowShift(texel: vec2u, blur: f32) -> vec2i {
+  let noise = vec2f(gradientNoise(texel, view.frame), whiteNoise(texel, view.frame));
+  return vec2i(round((noise - 0.5) * clamp(blur - 1.0, 0.0, 4.0)));
+}
+
 // History only settles this frame's noise. Where the texels agree it has no room to trail.
 fn blendHistory(grid: ReducedGrid, before: Reprojection, now: Estimate) -> vec4f {
   var sum = vec4f(0.0);
@@ -78,11 +86,12 @@ fn filterLight(@builtin(global_invocation_id) id: vec3u) {
   let blur = 0.4 * square(own.roughness) * f32(grid.last.y + 1) * view.gradientScale;
   if (own.roughness < 0.999 * UNTRACED && blur > 0.3) {
     let position = viewPositionOfTexel(grid, texel, own.distance);
-    let now = neighbourhood(grid, texel, own, position, blur);
-    own.light = now.mean;
 #if has(previous)
+    let now = neighbourhood(grid, texel + windowShift(id.xy, blur), own, position, blur);
     let before = reproject(grid, pixelOfTexel(grid, texel), position, own.normal);
     own.light = blendHistory(grid, before, now);
+#else
+    own.light = neighbourhood(grid, texel, own, position, blur).mean;
 #endif
   }
   textureStore(result, texel, packTraced(own));
