@@ -126,6 +126,33 @@ TEST(Atmosphere, ScattersOnceWhereThinAndMoreOftenWhereThick) {
   }
 }
 
+TEST(Atmosphere, ShowsMistBelowTheHorizonExceptFromHighUp) {
+  const Atmosphere sky{.toSun = towards(0, 40), .groundAlbedo = {0.3F, 0, 0}};
+  const Scene scene = under(sky);
+  EXPECT_TRUE(
+      near(seen(scene, towards(150, -0.7)) / seen(scene, towards(150, -0.4)), vec3(1), 0.05F));
+  const vec3 mist = seen(scene, towards(150, -20));
+  EXPECT_GT(mist.b, mist.r);
+  for (const vec3& ground :
+       {seen(scene, towards(150, -89)), seen(scene, towards(150, -45), {0, 50e3, 0})}) {
+    EXPECT_GT(ground.r, 1.5F * ground.g);
+  }
+}
+
+TEST(Atmosphere, ReportsThatItsOwnSunCasts) {
+  Scene scene = under({});
+  View view = plainView(frontCamera(), {1, 1});
+  view.settings.set("shadows.enabled", "true");
+  const auto notes = [&] {
+    still(scene, view);
+    const FrameReport report = view.report();
+    return std::ranges::find(report.modules, "SkyUpdate", &ModuleStatus::type)->notes;
+  };
+  EXPECT_EQ(notes(), std::vector<std::string>{"the environment's sun casts shadows"});
+  addSun(scene, {0, -1, 0}, 1);
+  EXPECT_TRUE(notes().empty());
+}
+
 TEST(Atmosphere, VeilsAFarSurface) {
   const Atmosphere thin{
       .toSun = towards(120, 30), .air = 0.05F, .haze = 0.05F, .groundAlbedo = vec3(0)};

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <weft/modules/shadow_maps.hpp>
 #include <weft/modules/sky_update.hpp>
 #include <weft/pipeline/sky.hpp>
 
@@ -11,6 +12,9 @@ namespace weft {
 namespace {
 
 using namespace FrameResources;
+
+constexpr std::string_view lightingName = "environment image";
+constexpr std::string_view backdropName = "backdrop image";
 
 Backdrop importImage(ModuleContext& context, std::string_view name, const ScaledTexture& image) {
   const TextureHandle handle = context.graph.importTexture(name, image.texture);
@@ -33,16 +37,28 @@ void publishLight(ModuleContext& context, const Panorama& panorama) {
   }
 }
 
-void updateImage(ModuleContext& context, std::string_view name,
-                 const std::shared_ptr<const Image>& image, Panorama::Uses uses) {
+/// Does nothing more while the image stays the same.
+const Panorama& panoramaOf(const ModuleContext& context, std::string_view name,
+                           const std::shared_ptr<const Image>& image, Panorama::Uses uses) {
   if (image->size().empty()) {
     throw Error(ErrorCode::InvalidArgument, "the environment has an empty image",
                 {.resource = std::string(name), .remedy = "give it pixels, or leave it null"});
   }
   auto& panorama = context.shared.state<Panorama>(name);
   panorama.update(context.draw.device, image, uses);
-  if (uses.seen) context.blackboard.set(backdrop, importImage(context, name, panorama.seen));
-  if (uses.lights) publishLight(context, panorama);
+  return panorama;
+}
+
+const Panorama& lightingPanorama(const ModuleContext& context) {
+  const Environment& environment = context.draw.scene.environment;
+  return panoramaOf(context, lightingName, environment.image,
+                    {.seen = !environment.backdrop, .lights = true});
+}
+
+bool hasOwnSun(const ModuleContext& context) {
+  const Environment& environment = context.draw.scene.environment;
+  if (environment.atmosphere) return context.draw.gpuScene.directionalLightCount() == 0;
+  return environment.image && lightingPanorama(context).sun;
 }
 
 class SkyUpdate : public RenderModule {
@@ -53,7 +69,12 @@ class SkyUpdate : public RenderModule {
 
   Preparation prepare(const ModuleContext& context) override {
     const Environment& environment = context.draw.scene.environment;
-    return {.enabled = environment.image || environment.backdrop || environment.atmosphere};
+    Preparation preparation{.enabled = environment.image || environment.backdrop ||
+                                       environment.atmosphere};
+    if (hasOwnSun(context) && context.settings.get(shadowsEnabledSetting)) {
+      preparation.notes.emplace_back("the environment's sun casts shadows");
+    }
+    return preparation;
   }
 
   void setup(ModuleContext& context) override {
@@ -61,11 +82,16 @@ class SkyUpdate : public RenderModule {
     if (environment.atmosphere) {
       updateAtmosphere(context, *environment.atmosphere);
     } else if (environment.image) {
-      updateImage(context, "environment image", environment.image,
-                  {.seen = !environment.backdrop, .lights = true});
+      const Panorama& panorama = lightingPanorama(context);
+      publishLight(context, panorama);
+      if (!environment.backdrop) {
+        context.blackboard.set(backdrop, importImage(context, lightingName, panorama.seen));
+      }
     }
     if (environment.backdrop) {
-      updateImage(context, "backdrop image", environment.backdrop, {.seen = true});
+      const Panorama& panorama =
+          panoramaOf(context, backdropName, environment.backdrop, {.seen = true});
+      context.blackboard.set(backdrop, importImage(context, backdropName, panorama.seen));
     }
   }
 };
