@@ -108,9 +108,7 @@ TEST(Cascades, AreOneWholeMapForAModelOnAFloor) {
   addSun(scene, {1, 1, -1}, 3);
   View view = shadowedView(frontCamera(1, Projection::Perspective));
   EXPECT_EQ(mapsForNextFrame(scene, view), 1);
-  const auto& resources = view.report().graph->resources;
-  EXPECT_EQ(std::ranges::find(resources, "sunShadows", &GraphReport::Resource::name)->shape,
-            (TextureShape{{512, 512}, Format::Depth16Unorm}));
+  EXPECT_EQ(sunMapsOf(view), (TextureShape{{512, 512}, Format::Depth16Unorm}));
   view.camera = Camera::lookAt({4, -2, 3}, {0, 0, 0});
   EXPECT_EQ(mapsForNextFrame(scene, view), 0);
 }

@@ -151,7 +151,7 @@ TEST_P(Shadows, SpreadFromPointAndSpotLights) {
     addQuad(scene, vec2(0.5F), lamp / 2.0);
     addLight(scene, light, lamp, -lamp);
     View view = viewOf();
-    view.settings.set(shadowSizeSetting, 2048);
+    view.settings.set(shadowSizeSetting, 3072);
     EXPECT_TRUE(shadesRectangle(shareOfLight(scene, view), dvec2(-0.5), dvec2(0.5)));
   }
 }
@@ -203,6 +203,49 @@ TEST_P(Shadows, KeepTheSunOutOfAClosedRoom) {
   view.settings.set(shadowSizeSetting, 2048);
   EXPECT_LT(rootMeanSquareError(still(scene, view), Image({side, side}, Format::RGBA16Float)),
             0.02);
+}
+
+TEST_P(Shadows, CoverAFacetThatOnlySmoothShadingLights) {
+  const dvec3 toLight(1, 0, -0.1);
+  Geometry facet = shapes::quad(vec2(0.1F));
+  std::ranges::fill(facet.normals, glm::normalize(vec3(1, 0, 1)));
+  Scene scene;
+  addShape(scene, facet, lambertian());
+  addHardSun(scene, toLight);
+  View view = viewOf();
+  view.size = {8, 256};
+  EXPECT_GT(shareOfLight(scene, view).at(4, 128).r, 0.8);
+  addShape(scene, shapes::box(vec3(0.01F, 0.2F, 0.04F)), lambertian(),
+           Transform{.translation = 0.5 * toLight});
+  EXPECT_LT(shareOfLight(scene, view).at(4, 128).r, 0.01);
+}
+
+TEST(ShadowMask, ClosesTheGapBelowACeilingThatACoarseMapLeaves) {
+  Scene scene;
+  Material wall = lambertian();
+  wall.doubleSided = true;
+  addShape(scene, shapes::box(vec3(6, 2, 6)), wall, Transform{.translation = {0, 0, 3}});
+  addSun(scene, {0.4, -0.7, -1}, std::numbers::pi_v<float>);
+  View view = shadowedView(frontCamera(1.25, Projection::Perspective), {128, 128});
+  view.settings.set(shadowSizeSetting, 128);
+  const Image image = still(scene, view, 8);
+  EXPECT_LT(rootMeanSquareError(image, Image(view.size, Format::RGBA16Float)), 0.013);
+}
+
+TEST(ShadowMaps, GrowForAnImageOfManySamplesUnlessTheirSizeIsSet) {
+  Scene scene;
+  addShape(scene, shapes::box(), lambertian());
+  addSun(scene, {1, 1, -1}, 1);
+  View view = plainView(frontCamera(), {512, 512});
+  view.settings.set(shadowsEnabledSetting, true);
+  const auto sideFor = [&](std::uint32_t samples) {
+    still(scene, view, samples);
+    return sunMapsOf(view).size.width;
+  };
+  EXPECT_EQ(sideFor(1), 2048);
+  EXPECT_EQ(sideFor(16), 4096);
+  view.settings.set(shadowSizeSetting, 2048);
+  EXPECT_EQ(sideFor(16), 2048);
 }
 
 /// The share of a disc that lies beyond a chord at that many radii from its centre.

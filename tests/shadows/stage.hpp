@@ -43,6 +43,12 @@ inline Image shareOfLight(const Scene& scene, View& view) {
   return shareOfLight(scene, view, still(scene, view));
 }
 
+inline TextureShape sunMapsOf(const View& view) {
+  const FrameReport report = view.report();
+  return std::ranges::find(report.graph->resources, "sunShadows", &GraphReport::Resource::name)
+      ->shape;
+}
+
 /// How many maps the view's last frame drew.
 inline std::ptrdiff_t mapsDrawn(const View& view) {
   return std::ranges::count(view.report().graph->passes, "ShadowMaps", &GraphReport::Pass::module);

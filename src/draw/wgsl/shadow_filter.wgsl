@@ -8,7 +8,7 @@
 #include "weft/samplers.wgsl"
 
 // In texels. The least radius hides the texels' steps.
-const LEAST_FILTER_RADIUS = 1.25;
+const LEAST_FILTER_RADIUS = 2.0;
 const MOST_FILTER_RADIUS = 160.0;
 const GOLDEN_TURN = mat2x2f(-0.73736888, 0.67549029, -0.67549029, -0.73736888);
 
@@ -19,6 +19,8 @@ struct MapPoint {
   // Stored depth, with the bias, and its change for each texel.
   depth: f32,
   slope: vec2f,
+  // The stored depth of one texel's width.
+  depthPerTexel: f32,
   layer: u32,
   side: f32,
   // A penumbra's radius in texels for each unit of stored depth, and the most that it can be.
@@ -75,7 +77,8 @@ fn filterShadow(maps: texture_depth_2d_array, point: MapPoint, noise: f32, mostR
   let searchRadius = min(point.searchRadius, MOST_FILTER_RADIUS) + LEAST_FILTER_RADIUS;
   // Every pixel searches, so a small budget gets one ring for as long as it can.
   let searchRings = min(ceil(searchRadius * square(f32(mostRings) / 10.0)), f32(mostRings));
-  var blockers = tallyBlockers(quadAt(maps, point, vec2f(0.0)).heights);
+  let overhead = tallyBlockers(quadAt(maps, point, vec2f(0.0)).heights);
+  var blockers = overhead;
   var arm = turn;
   for (var ring = searchRings; ring > 0.0; ring -= 1.0) {
     let a = arm * (searchRadius * ring / searchRings);
@@ -89,10 +92,13 @@ fn filterShadow(maps: texture_depth_2d_array, point: MapPoint, noise: f32, mostR
     return f32(blockers.x == 0.0);
   }
 
-  let radius = clamp(point.spread * blockers.y / blockers.x, LEAST_FILTER_RADIUS, searchRadius);
-  let rings = min(ceil(radius * f32(mostRings) / 6.0), f32(mostRings));
-  // One ring has nothing to be stratified with, so it stays at the disc's mean radius.
-  let stagger = select(fract(noise * 7.0), 0.5, rings == 1.0);
+  // In a corner the blocker comes down to the receiver, and a wide filter would see past its end.
+  let nearest = select(blockers, overhead, overhead.x > 0.0);
+  let closing = 2.0 * point.depthPerTexel + length(point.slope);
+  let least = clamp(nearest.y / (nearest.x * closing) - 0.5, 0.0, LEAST_FILTER_RADIUS);
+  let radius = clamp(point.spread * blockers.y / blockers.x, least, searchRadius);
+  let rings = clamp(ceil(radius * f32(mostRings) / 6.0), 1.0, f32(mostRings));
+  let stagger = fract(noise * 7.0);
   var blocked = 0.0;
   arm = turn;
   for (var ring = 0.0; ring < rings; ring += 1.0) {

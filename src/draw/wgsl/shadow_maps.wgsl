@@ -8,8 +8,8 @@
 const CASCADE_BLEND = 0.12;
 // Smooth shading can light a face that is turned this far from the light, and no farther.
 const LEAST_LIT_COSINE = -0.25;
-// The longest facet that is taken for part of a smooth surface, as a share of the view's height.
-const LONGEST_FACET = 0.15;
+// How far smooth shading is taken to light such a face, as a share of the view's height.
+const LIT_PART_OF_FACET = 0.06;
 // A depth's rounding in a 16-bit map.
 const DEPTH_STEP = 1.0 / 65535.0;
 
@@ -99,10 +99,17 @@ fn pixelSizeAt(distance: f32) -> f32 {
 }
 
 // A facet that is turned from the light lies in its own mesh's shadow, yet smooth shading lights
-// it. Lifting it past its own edge keeps the triangles from showing at the terminator.
-fn clearOfFacet(receiver: Receiver, cosine: f32) -> vec3f {
-  let facet = LONGEST_FACET * view.size.y * pixelSizeAt(distanceAlongView(receiver.position));
-  return receiver.position + receiver.normal * (facet * max(-cosine, 0.0));
+// it. Moving it towards the light, past its own edge, keeps the triangles from showing at the
+// terminator. Moving it far along its normal would also take it out of other things' shadows.
+fn clearOfFacet(receiver: Receiver, toLight: vec3f, cosine: f32) -> vec3f {
+  let pixels = receiver.normal + toLight * (LIT_PART_OF_FACET * view.size.y);
+  let pixelSize = pixelSizeAt(distanceAlongView(receiver.position));
+  return receiver.position + pixels * (pixelSize * saturate(-32.0 * cosine));
+}
+
+// Light fades before LEAST_LIT_COSINE, where a normal map would show a cut along facets' edges.
+fn facingShare(cosine: f32) -> f32 {
+  return saturate(1.5 - 1.5 * cosine / LEAST_LIT_COSINE);
 }
 
 // How many texels to lift any receiver along its normal: more where its plane is very steep.
@@ -137,7 +144,7 @@ fn sunShadow(slot: u32, receiver: Receiver) -> Shadow {
   if (normal.z < LEAST_LIT_COSINE) {
     return shadow;
   }
-  let position = clearOfFacet(receiver, normal.z) * sun.axes;
+  let position = clearOfFacet(receiver, shadow.toLight, normal.z) * sun.axes;
   let rise = vec2f(-normal.x, normal.y) / steepest(normal.z);
   let longestRay = max(-maxOf((receiver.position - sun.sceneExit) * sun.inverseDirection), 0.0);
   let outwards =
@@ -157,6 +164,7 @@ fn sunShadow(slot: u32, receiver: Receiver) -> Shadow {
       vec2f(texels.x, -texels.y) + shadows.sunSide / 2.0,
       max(texels.z + biasFor(rise), 0.0) * depthPerTexel + min(DEPTH_STEP, depthPerTexel),
       rise * depthPerTexel,
+      depthPerTexel,
       slot * shadows.cascadeCount + cascade,
       shadows.sunSide,
       sun.tangent / depthPerTexel,
@@ -174,6 +182,7 @@ fn sunShadow(slot: u32, receiver: Receiver) -> Shadow {
       break;
     }
   }
+  shadow.lit *= facingShare(normal.z);
   return shadow;
 }
 
@@ -195,7 +204,7 @@ fn lampShadow(index: u32, receiver: Receiver) -> Shadow {
   let lamp = shadows.lamps[index];
   let toLight = safeNormalize(lamp.position - receiver.position);
   let cosine = dot(receiver.normal, toLight);
-  var position = (clearOfFacet(receiver, cosine) - lamp.position) * lamp.axes;
+  var position = (clearOfFacet(receiver, toLight, cosine) - lamp.position) * lamp.axes;
   var normal = receiver.normal * lamp.axes;
   var face = 0u;
   if (lamp.faces > 1u) {
@@ -224,11 +233,13 @@ fn lampShadow(index: u32, receiver: Receiver) -> Shadow {
       texels + shadows.lampSide / 2.0,
       depth + biasFor(rise) * depthPerTexel,
       rise * depthPerTexel,
+      depthPerTexel,
       lamp.firstLayer + face,
       shadows.lampSide,
       spread,
       2.0 * spread * nearness);
-    shadow.lit = filterShadow(lampShadows, point, receiver.noise, shadows.mostRings);
+    shadow.lit =
+      facingShare(cosine) * filterShadow(lampShadows, point, receiver.noise, shadows.mostRings);
   }
   return shadow;
 }

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
@@ -58,13 +59,26 @@ std::vector<Sun> findSuns(const ModuleContext& context) {
   return suns;
 }
 
-Stage stageOf(const ModuleContext& context) {
+/// The side of a square of texels. Unless the user has chosen one, an offline image gets as many
+/// texels as its samples pay for, in no more memory than one 16-bit map of the largest size.
+std::uint32_t mapSize(const ModuleContext& context, std::size_t halfWordsPerTexel) {
+  constexpr double largest = 8192;
+  std::uint32_t size = context.settings.get(shadowSizeSetting);
+  if (context.frame.offline && !context.settings.isSet(shadowSizeSetting.info())) {
+    const Size pixels = context.draw.renderSize;
+    const double samples = 1.0 * pixels.width * pixels.height * context.frame.sampleCount;
+    const double side = std::min(2 * std::sqrt(samples), largest / std::sqrt(halfWordsPerTexel));
+    size = std::max(size, std::bit_floor(static_cast<std::uint32_t>(side)));
+  }
+  return std::min(size, context.draw.device.capabilities().maxTextureSize);
+}
+
+Stage stageOf(const ModuleContext& context, std::uint32_t size) {
   const DrawContext& draw = context.draw;
   Stage stage{.view = Beam(draw.camera, draw.renderSize.aspect()),
               .scene = draw.gpuScene.bounds(),
               .casters = draw.gpuScene.boundsWithoutFloor(),
-              .size = std::min<std::uint32_t>(context.settings.get(shadowSizeSetting),
-                                              draw.device.capabilities().maxTextureSize)};
+              .size = size};
   stage.visible = stage.view.through(stage.scene);
   // A view that turns away from the scene keeps its maps.
   if (stage.visible.empty()) stage.visible = {0, 2 * stage.scene.radius()};
@@ -90,7 +104,7 @@ TextureHandle addSuns(ModuleContext& context, ShadowUniforms& uniforms) {
   const std::vector<Sun> suns = findSuns(context);
   if (suns.empty()) return {};
   const Camera& view = context.draw.camera;
-  const Stage stage = stageOf(context);
+  const Stage stage = stageOf(context, mapSize(context, suns.size()));
   Memory& memory = memoryOf(context);
   // After a reset, the picture must not depend on where the camera has been.
   Cascades cascades =
@@ -124,7 +138,7 @@ std::uint32_t lampSide(std::uint32_t size, std::uint32_t faces) {
 TextureHandle addLamps(ModuleContext& context, ShadowUniforms& uniforms) {
   const Lamps& lamps = memoryOf(context).chosen;
   if (lamps.casting.empty()) return {};
-  const std::uint32_t side = lampSide(context.settings.get(shadowSizeSetting), lamps.mostFaces);
+  const std::uint32_t side = lampSide(mapSize(context, 2), lamps.mostFaces);
   std::vector<Camera> cameras;
   for (const Lamp& lamp : lamps.casting) {
     const PlacedLight& placed = context.draw.gpuScene.lights()[lamp.light];

@@ -4,7 +4,7 @@
 
 const CONTACT_STEPS = 4u;
 // A contact ray covers what a map's bias and filter lose.
-const CONTACT_TEXELS = 3.0;
+const CONTACT_TEXELS = 5.0;
 
 var sceneDepthAttachment: texture_depth_2d;
 var mask: texture_storage_2d_array<$format(mask), write>;
@@ -55,7 +55,7 @@ fn contactShadow(receiver: Receiver, shadow: Shadow) -> f32 {
   let reach = min(CONTACT_TEXELS * shadow.texelSize, 32.0 * pixelSize);
   let cosine = dot(receiver.normal, shadow.toLight);
   // It fades where the map is as fine as the screen, and where the ray skims its own surface.
-  let strength = saturate(reach / pixelSize * 0.25 - 1.0) * saturate(cosine * 8.0 - 1.0);
+  let strength = saturate(reach / pixelSize * 0.3 - 2.0) * saturate(cosine * 8.0 - 1.0);
   if (strength * shadow.lit == 0.0) {
     return 1.0;
   }
@@ -70,7 +70,7 @@ fn contactShadow(receiver: Receiver, shadow: Shadow) -> f32 {
     let surface = depthAt(vec2i((ndc.xy * vec2f(0.5, -0.5) + 0.5) * view.size));
     let behind = linearizeDepth(ndc.z) - linearizeDepth(surface);
     let isOnScreen = all(abs(ndc.xy) < vec2f(1.0));
-    blocked |= isOnScreen && behind > tolerance && behind < tolerance + reach / 2.0;
+    blocked |= isOnScreen && behind > tolerance && behind < tolerance + 0.6 * reach;
   }
   return 1.0 - strength * f32(blocked);
 }
