@@ -85,6 +85,7 @@ class BatchDrawer {
       tables_.materials.bind(commands_, variant);
       shader = override_ ? variant.specialize(shader) : bin.specialize(shader);
     }
+    if (batch.piece.topology != Topology::Triangles) shader = shader.define("LIFTS_OFF_SURFACES");
     commands_.setProgram(shader, stateFor(batch, alphaMode == AlphaMode::Blend, cull));
   }
 

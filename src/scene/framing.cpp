@@ -117,18 +117,22 @@ dvec3 viewpointFor(const dvec3& extent) {
 
 /// For each axis, 1 if the scene is best seen from its positive side, or else -1.
 dvec3 openSides(const Outline& outline, const Bounds& box) {
-  double total = 0;
   dvec3 facing(0);
-  double wallMoment = 0;
+  // Area times its place along x, and area: of all faces, and of their parts that face along x.
+  dvec2 all(0);
+  dvec2 walls(0);
   outline.forEachFace([&](const dvec3& centre, const dvec3& area) {
-    total += glm::length(area);
+    const dvec2 place(centre.x - box.center().x, 1);
     facing += area;
-    wallMoment += std::abs(area.x) * (centre.x - box.center().x);
+    all += glm::length(area) * place;
+    walls += std::abs(area.x) * place;
   });
+  const double total = all.y;
+  const double wallOffset = walls.x / walls.y - all.x / all.y;
   // A sheet shows its front, and a room that has one side wall is seen from the other side.
   dvec3 sides = glm::mix(dvec3(1), dvec3(-1), glm::lessThan(facing, dvec3(-0.5 * total)));
   const bool isSheet = std::abs(facing.x) > 0.5 * total;
-  if (!isSheet && wallMoment > 0.1 * total * box.halfExtent().x) sides.x = -1;
+  if (!isSheet && walls.y > 0.2 * total && wallOffset > 0.1 * box.halfExtent().x) sides.x = -1;
   return sides;
 }
 

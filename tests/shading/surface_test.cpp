@@ -232,5 +232,18 @@ TEST_P(Surfaces, PointsAndLinesAreDrawnAndDepthTested) {
   EXPECT_TRUE(near(image.at(24, 20), blue, 0));
 }
 
+TEST_P(Surfaces, ALineOnASlantedSurfaceIsWhole) {
+  const dmat4 slanted = Camera::lookAt({0, 0, 0}, {0, 1, -1}).transform;
+  addCard(unlit(blue), slanted);
+  addShape(scene, {.topology = Topology::Lines, .positions = {{-1, -0.4, 0}, {1, 0.3, 0}}},
+           {.baseColor = green}, slanted);
+  const Image image = render();
+  for (std::uint32_t x = 1; x < 31; ++x) {
+    float covered = 0;
+    for (std::uint32_t y = 0; y < 32; ++y) covered += image.at(x, y).g;
+    EXPECT_EQ(covered, 1) << x;
+  }
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -25,6 +25,12 @@ struct Varyings {
 #endif
 }
 
+// Two pixels' width towards the eye, so that a line or a point on a surface wins the depth test.
+fn lift(position: vec3f) -> vec3f {
+  let pixelsPerUnit = 0.5 * view.size.y * length(transpose(view.clipFromWorld)[1].xyz);
+  return 2.0 / pixelsPerUnit * select(view.eye - position, cameraBackward(), view.orthographic != 0u);
+}
+
 @vertex
 fn transformVertex(
   @builtin(vertex_index) pageVertex: u32,
@@ -35,7 +41,11 @@ fn transformVertex(
   let instance = instances[drawRecords[recordIndex].instance];
   let position = toWorld(instance, meshPosition);
   var out: Varyings;
+#if LIFTS_OFF_SURFACES
+  out.clip = view.clipFromWorld * vec4f(position + lift(position), 1.0);
+#else
   out.clip = view.clipFromWorld * vec4f(position, 1.0);
+#endif
   out.record = recordIndex;
 #if MATERIAL_MAPS
   let record = drawRecords[recordIndex];
