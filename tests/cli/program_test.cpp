@@ -233,6 +233,13 @@ TEST_F(Program, GraphShowsASteadyFrame) {
   EXPECT_THAT(weft(graph + Words{"--format", "dot"}).out, StartsWith("strict digraph"));
 }
 
+TEST_F(Program, TheMaterialsExampleStartsWithARedBall) {
+  ASSERT_EQ(spawn({WEFT_MATERIALS, WEFT_RIPPLES, "balls.png", "1"}).status, 0);
+  const Image balls = loadImage("balls.png");
+  const vec4 lacquer = balls.at(balls.size().width * 22 / 100, balls.size().height * 36 / 100);
+  EXPECT_GT(lacquer.r, 2 * lacquer.g);
+}
+
 TEST_F(Program, TheExampleAndTheDemoRender) {
   ASSERT_EQ(spawn({WEFT_HELLO, "scene.gltf", "hello.png"}).status, 0);
   const vec4 pixel = loadImage("hello.png").at(640, 360);
