@@ -14,7 +14,8 @@ inline const Setting<bool> shadowsEnabledSetting{"shadows.enabled", true,
                                                  "Let lights cast shadows"};
 inline const Setting<int> shadowSizeSetting{
     "shadows.size", 2048, 64, 8192,
-    "The side of the square of texels that a directional light's cascades share"};
+    "The side of the square of texels that a directional light's cascades share; unless it is set, "
+    "an offline image may take more"};
 inline const Setting<double> shadowDistanceSetting{
     "shadows.distance", 0, 0, 1e9,
     "Metres from the camera at which directional lights' shadows end; 0 covers the whole scene"};
