@@ -39,7 +39,7 @@ FrameSample FrameTimer::next(Timing timing) {
   view_.timing = timing;
 
   const double start = millisecondsSinceStart();
-  stage_.renderer.render(stage_.scene, view_, time);
+  stage_.renderer.render(stage_.scene, view_, stage_.time + time);
   const double submitted = millisecondsSinceStart();
   stage_.renderer.device().wait();
   const double drained = millisecondsSinceStart();

@@ -16,18 +16,19 @@ void giveCode(const std::string& assignment, Scene& scene) {
   if (equals == std::string::npos) {
     throw UsageError(fmt::format("--material: expected NAME=FILE.wgsl, not '{}'", assignment));
   }
-  std::vector<std::string> names(scene.materialTable().size);
-  for (std::uint32_t index = 0; index < names.size(); ++index)
-    names[index] = scene.material({index}).name;
+  const std::vector<MaterialId>& ids = scene.fileMaterials;
+  std::vector<std::string> names(ids.size());
+  std::ranges::transform(ids, names.begin(),
+                         [&](MaterialId id) { return id ? scene.material(id).name : "(unused)"; });
   const std::string wanted = assignment.substr(0, equals);
   const std::size_t first = findByNameOrIndex(names, wanted, "--material", "material");
   const std::string path = assignment.substr(equals + 1);
   const auto code = std::make_shared<const MaterialCode>(MaterialCode{path, readTextFile(path)});
   for (std::uint32_t index = 0; index < names.size(); ++index) {
-    if (index != first && names[index] != wanted) continue;
-    Material material = scene.material({index});
+    if (!ids[index] || (index != first && names[index] != wanted)) continue;
+    Material material = scene.material(ids[index]);
     material.code = code;
-    scene.setMaterial({index}, std::move(material));
+    scene.setMaterial(ids[index], std::move(material));
   }
 }
 

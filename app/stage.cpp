@@ -9,6 +9,7 @@
 #include <weft/io/image_file.hpp>
 #include <weft/io/output_file.hpp>
 #include <weft/io/settings_file.hpp>
+#include <weft/modules/composite_tail.hpp>
 #include <weft/modules/exposure.hpp>
 #include <weft/modules/sky_pass.hpp>
 
@@ -27,13 +28,19 @@ void assign(Settings& settings, std::string_view assignment) {
 }
 
 /// Nothing, if the choice is the file's. An image is loaded on another thread.
-std::future<Environment> startEnvironment(const std::string& choice) {
+std::future<Environment> startEnvironment(const std::string& choice, const Settings& settings) {
   const auto uniform = [](vec3 radiance) {
     return std::async(std::launch::deferred, Environment::uniform, radiance);
   };
   if (choice.empty()) return {};
   if (choice == "none") return uniform(vec3(0));
-  if (choice == "sky") return std::async(std::launch::deferred, Environment::sky, Atmosphere{});
+  if (choice == "sky") {
+    Atmosphere atmosphere;
+    // A real camera needs the real sun.
+    if (settings.get(exposureModeSetting) == ExposureMode::Physical)
+      atmosphere.illuminance = 128000;
+    return std::async(std::launch::deferred, Environment::sky, atmosphere);
+  }
   if (choice == "studio") return std::async(std::launch::async, Environment::studio);
   const std::vector<double> numbers = numbersIn(choice);
   if (numbers.empty()) return std::async(std::launch::async, loadEnvironment, choice);
@@ -50,6 +57,20 @@ void flattenForJpeg(const std::string& output, Settings& settings) {
   if (settings.get(backgroundSetting) != "transparent") return;
   warn("JPEG has no transparency, so the background is white; .png and .webp keep it");
   settings.set(backgroundSetting, "#ffffff");
+}
+
+void warnOfUnusedLut(const View& view) {
+  const Settings& settings = view.settings;
+  const OutputColor color = settings.get(outputColorSetting);
+  const bool sceneLinear =
+      color == OutputColor::Scene ||
+      (color == OutputColor::Auto && infoOf(view.format).kind == TexelKind::Float);
+  if (sceneLinear && !settings.get(lutFileSetting).empty() &&
+      settings.get(lutDomainSetting) != LutDomain::Scene) {
+    warn(
+        "the output is not tone mapped, so lut.file has no effect; set output.color=linear, or "
+        "lut.domain=scene");
+  }
 }
 
 /// A file's own lights may be of any strength, whereas the studio is made for exposure 0.
@@ -93,7 +114,7 @@ Device PendingDevice::get() {
 Stage openStage(const SceneOptions& options) {
   View view{.settings = settingsFrom(options.settings)};
   if (!options.output.empty()) view.format = checkImageOutput(options.output);
-  std::future<Environment> environment = startEnvironment(options.environment);
+  std::future<Environment> environment = startEnvironment(options.environment, view.settings);
   PendingDevice device(options.device);
 
   Scene scene = loadGltf(options.scene, {.assetRoot = options.assetRoot});
@@ -104,9 +125,10 @@ Stage openStage(const SceneOptions& options) {
   view.size = shot.size;
   if (scene.hasLights()) meterUnlessExposed(view.settings);
   flattenForJpeg(options.output, view.settings);
+  warnOfUnusedLut(view);
   Renderer renderer(device.get());
   view.pipeline = pipelineWith(renderer.device(), options.effects, options.effectArguments);
-  return {std::move(renderer), std::move(scene), std::move(view)};
+  return {std::move(renderer), std::move(scene), std::move(view), options.edits.time.value_or(0)};
 }
 
 }  // namespace weft::app

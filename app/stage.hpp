@@ -31,6 +31,7 @@ struct Stage {
   Renderer renderer;
   Scene scene;
   View view;
+  double time = 0;  ///< That the scene is posed at.
 };
 
 /// Makes the quick checks first, so that a mistake is reported before anything is loaded.

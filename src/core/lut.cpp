@@ -72,6 +72,11 @@ class CubeParser {
       const vec2 range = numbers<2>(rest);
       table.domainMin = vec3(range.x);
       table.domainMax = vec3(range.y);
+    } else if (keyword.ends_with("_video_range")) {
+      throw fault("video-range tables are not supported; export it with the full range");
+    } else if (std::ranges::any_of(word,
+                                   [](unsigned char byte) { return byte < ' ' || byte > '~'; })) {
+      throw fault("it is not a .cube file in ASCII or UTF-8");
     } else {
       throw fault(fmt::format("'{:.40}' is not a keyword of the .cube format", word));
     }

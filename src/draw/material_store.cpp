@@ -107,7 +107,11 @@ void MaterialStore::bind(Commands& commands, const MaterialVariant& variant) con
 }
 
 void MaterialStore::upload(const ImageSource& source, bool srgb, Texture& texture) {
-  if (std::erase(liveTextures_, texture) != 0) texture = {};
+  // Another image may show the same live texture, and keeps its own entry.
+  if (const auto live = std::ranges::find(liveTextures_, texture); live != liveTextures_.end()) {
+    liveTextures_.erase(live);
+    texture = {};
+  }
   if (const auto* live = std::get_if<std::shared_ptr<const DeviceImage>>(&source)) {
     texture = liveTextures_.emplace_back(Texture::behind(*live));
     return;

@@ -115,7 +115,9 @@ double megabytes(std::uint64_t bytes) {
 
 std::string largestOf(const GraphReport& report) {
   std::vector<GraphReport::Resource> used = report.resources;
-  std::erase_if(used, [](const GraphReport::Resource& resource) { return !resource.first; });
+  std::erase_if(used, [](const GraphReport::Resource& resource) {
+    return !resource.first || resource.lifetime == declared::Lifetime::External;
+  });
   std::ranges::stable_sort(used, std::greater(), &GraphReport::Resource::bytes);
   used.resize(std::min<std::size_t>(used.size(), 3));
   std::string list;
@@ -159,7 +161,7 @@ void checkBudget(const ModuleContext& context, const GraphReport& report) {
   if (needed <= budget) return;
   throw Error(
       ErrorCode::InvalidConfiguration,
-      fmt::format("the frame needs {:.4g} MiB and its budget is {}; the largest parts are {}",
+      fmt::format("this frame needs {:.4g} MiB and its budget is {}; the largest parts are {}",
                   needed, budget, largestOf(report)),
       {.remedy = "lower the size or resolution.scale, disable an effect, or raise "
                  "memory.budget_mb"});

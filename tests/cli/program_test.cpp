@@ -259,6 +259,31 @@ TEST_F(Program, MetersAFileWithLightsAndAddsTheGivenStops) {
               1e-3);
 }
 
+TEST_F(Program, CountsMaterialsAsTheFileDoes) {
+  Json file = Json::parse(readTextFile("scene.gltf"));
+  file["materials"].push_back(file["materials"][0]);
+  const std::size_t last = file["materials"].size() - 1;
+  file["meshes"][0]["primitives"][0]["material"] = last;
+  writeFile("reordered.gltf", file.dump());
+  writeFile("blue.wgsl",
+            "fn customSurface(point: SurfacePoint, surface: ptr<function, Surface>) {\n"
+            "  (*surface).baseColor = vec3f(0, 0, 1);\n}");
+  const auto centre = [](std::size_t index) {
+    return render("a.exr", {"--material", std::to_string(index) + "=blue.wgsl"}, "reordered.gltf")
+        .at(4, 4);
+  };
+  EXPECT_TRUE(near(centre(last), {0, 0, 1, 1}, 0.01F));
+  EXPECT_TRUE(near(centre(0), linearColor, 0.01F));
+}
+
+TEST_F(Program, WarnsOfALutThatCannotReachTheOutput) {
+  writeFile("same.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n");
+  const Words command{"render", "scene.gltf",         "--size", "2x2", "--samples", "1",
+                      "--set",  "lut.file=same.cube", "-o"};
+  EXPECT_THAT(weft(command + Words{"a.exr"}).err, HasSubstr("lut.file has no effect"));
+  EXPECT_THAT(weft(command + Words{"a.png"}).err, testing::Not(HasSubstr("lut.file")));
+}
+
 TEST_F(Program, GivesAMaterialCodeThatSeesTheTime) {
   writeFile("clock.wgsl",
             "fn customSurface(point: SurfacePoint, surface: ptr<function, Surface>) {\n"

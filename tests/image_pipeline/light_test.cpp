@@ -228,6 +228,11 @@ TEST(Bloom, FromEmissionIgnoresLitSurfacesAndNeedsAProducer) {
   EXPECT_EQ(beside.r, 0);
   EXPECT_GT(beside.g, 0.002);
 
+  Material cover = unlit({0, 0, 0, 1});
+  cover.alphaMode = AlphaMode::Blend;
+  addShape(scene, shapes::quad(vec2(1)), cover, Transform{.translation = {0, 0, 1}});
+  EXPECT_EQ(still(scene, view).at(21, 16).g, 0);
+
   EXPECT_TRUE(fails(ErrorCode::MissingWriter, [&] { Stage(selective).paint(grey(1)).still(); },
                     {"Bloom", "sceneEmissive"}));
 }

@@ -167,6 +167,18 @@ TEST_P(Glass, StaysClearOverNothingAndShowsTheEnvironmentWithoutTheGrab) {
   EXPECT_TRUE(matches(still(scene, view), {0, 0, 0.08F, 0.04F}, 5e-3F));
 }
 
+TEST_P(Glass, KeepsItsTintOverNothing) {
+  setWall({.baseColor = {1, 0.25, 0.25, 1},
+           .roughness = 0,
+           .specular = 0,
+           .transmission = {.factor = 1}});
+  scene.environment = Environment::uniform(vec3(1));
+  scene.removeNode(behind);
+  View view = viewOf();
+  view.settings.set("background", "transparent");
+  EXPECT_TRUE(matches(still(scene, view), {0.75, 0, 0, 0.75}, 0.01F));
+}
+
 TEST_P(Glass, IsInTheTracedDepthAlone) {
   setWall({.transmission = {.factor = 1}});
   View view = viewOf();

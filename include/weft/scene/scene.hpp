@@ -83,6 +83,8 @@ class Scene {
   Environment environment;
   std::vector<AnimationClip> animations;  ///< For poseScene().
   std::vector<SceneVariant> variants;     ///< For applyVariant().
+  /// By their index in the file that was loaded. One that nothing uses is empty.
+  std::vector<MaterialId> fileMaterials;
   std::vector<DebugLine> debugLines;
 
   /// 8-bit images are read as sRGB or as linear, according to the map that uses them.

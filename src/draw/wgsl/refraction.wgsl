@@ -57,5 +57,13 @@ fn transmittedLight(fragment: Fragment, surface: Surface, toEye: vec3f, albedo: 
   seen.b = seenThrough(fragment, surface, toEye, surface.ior + spread).b;
 #endif
   let passed = albedo * exp(-surface.absorption * surface.thickness);
-  return vec4f(passed * seen.rgb, dot(passed, vec3f(1.0 / 3.0)) * saturate(1.0 - seen.a));
+  let open = saturate(1.0 - seen.a);
+  if (open == 0.0) {
+    return vec4f(passed * seen.rgb, 0.0);
+  }
+  // Alpha cannot tint, so it passes the grey part alone, and the environment lights the rest.
+  let beyond = environmentReflection(-toEye, 1.0);
+  let isLit = any(beyond > vec3f(0.0));
+  let grey = select(dot(passed, vec3f(1.0 / 3.0)), min(passed.r, min(passed.g, passed.b)), isLit);
+  return vec4f(passed * seen.rgb + (passed - grey) * open * beyond, grey * open);
 }

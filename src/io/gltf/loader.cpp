@@ -19,6 +19,8 @@ Scene loadGltf(const std::string& path, const GltfOptions& options) {
     gltf::decodeImages(loader);
     if (loader.unreadUvSets) loader.document.warn("ignoring textures on UV sets past TEXCOORD_1");
     if (!loader.scene.hasLights()) loader.scene.environment = Environment::studio();
+    loader.scene.fileMaterials.resize(loader.document["materials"].size());
+    for (const auto& [index, id] : loader.materials) loader.scene.fileMaterials[index] = id;
     return std::move(loader.scene);
   });
 }

@@ -85,6 +85,7 @@ class Bloom : public RenderModule {
     const TextureHandle bright = context.graph.addPass("BloomExtract", [&](PassBuilder& pass) {
       const Size size = sizeOfLevel(picture, finest);
       pass.sample("source", source);
+      if (emissive) pass.sample("shown", context.blackboard.expect(sceneColor));
       readExposure(context, pass);
       pass.setUniform("shape", shape);
       pass.setUniform("footprint",

@@ -4,10 +4,21 @@
 #include "weft/samplers.wgsl"
 
 var source: texture_2d<f32>;
+var shown: texture_2d<f32>;
 var<uniform> exposure: f32;
 var<uniform> shape: GlowShape;
 // Of a cell, in pixels.
 var<uniform> footprint: vec2f;
+
+fn lightAt(uv: vec2f) -> vec4f {
+  let color = finiteColor(textureSampleLevel(source, linearClamp, uv, 0.0));
+#if has(shown)
+  // Emission is recorded before fog and blended surfaces hide it.
+  return min(color, finiteColor(textureSampleLevel(shown, linearClamp, uv, 0.0)));
+#else
+  return color;
+#endif
+}
 
 // One tap reads a block of 2x2 pixels, and counts by how much of the block lies in the cell. Every
 // pixel then has the same weight in the level, whether or not the sizes divide.
@@ -19,7 +30,7 @@ fn shadePixel(cell: vec2u) -> vec4f {
   var block = floor(start);
   loop {
     let overlap = min(block + 1.0, end) - max(block, start);
-    let color = finiteColor(textureSampleLevel(source, linearClamp, (block + 0.5) * toUv, 0.0));
+    let color = lightAt((block + 0.5) * toUv);
     sum += overlap.x * overlap.y * brightPart(color.rgb * exposure, shape);
     continuing {
       block = select(vec2f(floor(start.x), block.y + 1.0), block + vec2f(1.0, 0.0),
