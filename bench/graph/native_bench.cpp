@@ -1,7 +1,7 @@
 // The yardstick for declareAndReusePlan: the same passes, encoded by wgpu-native with nothing of
 // Weft's in between. Every object is made beforehand, and submitting is not timed.
 #include <benchmark/benchmark.h>
-#include <webgpu/wgpu.h>
+#include <wgpu.h>
 
 #include <array>
 #include <memory>
