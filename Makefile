@@ -9,10 +9,11 @@ program:
 deps:
 	@scripts/install-deps
 
+# With no desktop session, the layer that NODEVICE_SELECT switches off prints false errors.
 demo: deps
 	cmake --preset program
 	cmake --build build --target weft_program weft_demo
-	build/bin/weft-demo build/demo.png
+	NODEVICE_SELECT=1 build/bin/weft-demo build/demo.png
 	@echo "The picture is in $(CURDIR)/build/demo.png"
 
 test:
