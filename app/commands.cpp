@@ -13,7 +13,7 @@ namespace weft::app {
 
 std::string runRender(const RenderOptions& options) {
   Stage stage = openStage(options);
-  ImageOptions image{.time = options.edits.time.value_or(0)};
+  ImageOptions image{.time = stage.time};
   image.samples = options.samples.value_or(image.samples);
   saveImage(stage.renderer.renderImage(stage.scene, stage.view, image), options.output);
   if (!options.json) return {};

@@ -133,23 +133,20 @@ std::string runEffect(const EffectOptions& options) {
 FrameRange parseFrameRange(std::string_view text) {
   constexpr std::uint32_t maxFrame = 1'000'000'000;
   const std::size_t dash = text.find('-');
-  if (dash == std::string_view::npos)
-    throw UsageError(fmt::format("expected FIRST-LAST, not '{}'", text));
+  expect(dash != std::string_view::npos, "FIRST-LAST", text);
   const std::uint32_t first = parseCount(text.substr(0, dash), 0, maxFrame);
   return {first, parseCount(text.substr(dash + 1), first, maxFrame)};
 }
 
 double parseFrameRate(std::string_view text) {
   const double rate = parseReal(text);
-  if (rate < 0.01)
-    throw UsageError(fmt::format("expected at least 0.01 frames a second, not '{}'", text));
+  expect(rate >= 0.01, "at least 0.01 frames a second", text);
   return rate;
 }
 
 NormalizedRect parseScissor(std::string_view text) {
   const std::vector<double> numbers = numbersIn(text);
-  if (numbers.size() != 4)
-    throw UsageError(fmt::format("expected four fractions as X,Y,W,H, not '{}'", text));
+  expect(numbers.size() == 4, "four fractions as X,Y,W,H", text);
   return {numbers[0], numbers[1], numbers[2], numbers[3]};
 }
 

@@ -14,9 +14,8 @@ namespace {
 std::pair<std::string, std::string> splitAssignment(std::string_view text,
                                                     std::string_view syntax) {
   const std::size_t equals = text.find('=');
-  if (equals == 0 || equals == std::string_view::npos || equals + 1 == text.size()) {
-    throw UsageError(fmt::format("expected {}, not '{}'", syntax, text));
-  }
+  expect(equals != 0 && equals != std::string_view::npos && equals + 1 != text.size(), syntax,
+         text);
   return {std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))};
 }
 
@@ -36,8 +35,7 @@ void setOnEach(std::span<Effect> effects, const std::string& name, const Set& se
 void EffectArguments::addUniform(std::string_view text) {
   const auto [name, values] = splitAssignment(text, "NAME=V,V,...");
   const std::vector<double> numbers = numbersIn(values);
-  if (numbers.empty())
-    throw UsageError(fmt::format("expected numbers and commas, not '{}'", values));
+  expect(!numbers.empty(), "numbers and commas", values);
   uniforms.emplace_back(name, numbers);
 }
 

@@ -61,12 +61,8 @@ void flattenForJpeg(const std::string& output, Settings& settings) {
 
 void warnOfUnusedLut(const View& view) {
   const Settings& settings = view.settings;
-  const OutputColor color = settings.get(outputColorSetting);
-  const bool sceneLinear =
-      color == OutputColor::Scene ||
-      (color == OutputColor::Auto && infoOf(view.format).kind == TexelKind::Float);
-  if (sceneLinear && !settings.get(lutFileSetting).empty() &&
-      settings.get(lutDomainSetting) != LutDomain::Scene) {
+  if (!outputEncodingFor(settings, view.format).toneMapped &&
+      !settings.get(lutFileSetting).empty() && settings.get(lutDomainSetting) != LutDomain::Scene) {
     warn(
         "the output is not tone mapped, so lut.file has no effect; set output.color=linear, or "
         "lut.domain=scene");

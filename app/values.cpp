@@ -11,15 +11,15 @@ namespace {
 
 constexpr std::uint32_t maxSide = 65536;
 
-void expect(bool holds, std::string_view expected, std::string_view text) {
-  if (!holds) throw UsageError(fmt::format("expected {}, not '{}'", expected, text));
-}
-
 bool isCount(double number, std::uint32_t min, std::uint32_t max) {
   return number >= min && number <= max && number == std::floor(number);
 }
 
 }  // namespace
+
+void expect(bool holds, std::string_view expected, std::string_view text) {
+  if (!holds) throw UsageError(fmt::format("expected {}, not '{}'", expected, text));
+}
 
 std::vector<double> numbersIn(std::string_view text, char separator) {
   std::vector<double> numbers;

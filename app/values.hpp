@@ -38,4 +38,7 @@ dvec3 parsePoint(std::string_view text);
 double parseFieldOfView(std::string_view text);
 dvec4 parseIntrinsics(std::string_view text);
 
+/// Unless it holds, throws UsageError: "expected EXPECTED, not 'TEXT'".
+void expect(bool holds, std::string_view expected, std::string_view text);
+
 }  // namespace weft::app

@@ -74,23 +74,29 @@ Texture textureOf(const Slot& slot, const Commands& commands) {
   return slot.texture || !slot.variable ? slot.texture : commands.boundTexture(slot.variable->name);
 }
 
+bool texturesCanFilter(const Slot& sampler, std::span<const Slot> slots, const Commands& commands) {
+  if (!sampler.paired) return true;
+  const auto filters = [&](const Slot& slot) {
+    const Texture texture = textureOf(slot, commands);
+    return !texture || commands.device().canFilter(texture.format());
+  };
+  const Slot& paired = slots[*sampler.paired];
+  if (!filters(paired)) return false;
+  if (!sampler.inferred || sampler.label() == paired.label() + "Sampler") return true;
+  // A sampler that is named after no texture may be used with any.
+  return std::ranges::all_of(slots, [&](const Slot& slot) {
+    const bool isFloat =
+        slot.layout.kind == Kind::Texture &&
+        slot.layout.textureSampleType == EffectBinding::SampleType::UnfilterableFloat;
+    return !slot.used || !isFloat || filters(slot);
+  });
+}
+
 Sampler samplerOf(const Slot& slot, std::span<const Slot> slots, const Commands& commands) {
   using SamplerType = EffectBinding::SamplerType;
   Sampler sampler = slot.paired ? slots[*slot.paired].sampler : Effect::clamped;
   sampler.compare = slot.layout.samplerType == SamplerType::Comparison;
-  // A sampler that is named after no texture may be used with any.
-  const bool servesAll =
-      slot.inferred && slot.paired && slot.label() != slots[*slot.paired].label() + "Sampler";
-  const bool canFilter = sampler.compare || std::ranges::all_of(slots, [&](const Slot& other) {
-                           const bool isPaired = slot.paired && &other == &slots[*slot.paired];
-                           const bool isFloat = other.layout.textureSampleType ==
-                                                EffectBinding::SampleType::UnfilterableFloat;
-                           if (!isPaired && !(servesAll && other.used &&
-                                              other.layout.kind == Kind::Texture && isFloat))
-                             return true;
-                           const Texture texture = textureOf(other, commands);
-                           return !texture || commands.device().canFilter(texture.format());
-                         });
+  const bool canFilter = sampler.compare || texturesCanFilter(slot, slots, commands);
   if (!canFilter || slot.layout.samplerType == SamplerType::NonFiltering) {
     sampler.magnify = sampler.minify = sampler.betweenMips = Filter::Nearest;
   }

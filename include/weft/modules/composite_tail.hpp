@@ -52,6 +52,9 @@ inline const Setting<OutputAlpha> outputAlphaSetting{
 inline const Setting<bool> ditherSetting{"dither", true,
                                          "Add under half a step of noise, against banding"};
 
+/// What CompositeTail stores in a target of this format.
+OutputEncoding outputEncodingFor(const Settings& settings, Format target);
+
 namespace ForwardPlusModules {
 
 /// "CompositeTail": in one pass, exposes `sceneColor`, adds `glow`, grades, tone maps, puts

@@ -24,16 +24,6 @@ bool isFloat(Format format) {
   return infoOf(format).kind == TexelKind::Float;
 }
 
-OutputEncoding encodingOf(const Settings& settings, Format target) {
-  OutputColor color = settings.get(outputColorSetting);
-  if (color == OutputColor::Auto) color = isFloat(target) ? OutputColor::Scene : OutputColor::Srgb;
-  const bool srgb = color == OutputColor::Srgb;
-  const OutputAlpha alpha = settings.get(outputAlphaSetting);
-  return {.toneMapped = color != OutputColor::Scene,
-          .srgb = srgb,
-          .premultiplied = alpha == OutputAlpha::Auto ? !srgb : alpha != OutputAlpha::Straight};
-}
-
 float ditherStepsOf(const Settings& settings, Format target) {
   if (!settings.get(ditherSetting) || isFloat(target)) return 0;
   return target == Format::RGB10A2Unorm ? 1023 : 255;
@@ -68,7 +58,7 @@ class CompositeTail : public RenderModule {
   void setup(ModuleContext& context) override {
     Blackboard& blackboard = context.blackboard;
     const Format format = context.finalTarget.format();
-    const OutputEncoding encoding = encodingOf(context.settings, format);
+    const OutputEncoding encoding = outputEncodingFor(context.settings, format);
     const float steps = ditherStepsOf(context.settings, format);
     blackboard.set(outputEncoding, encoding);
     blackboard.set(ditherSteps, steps);
@@ -102,6 +92,16 @@ class CompositeTail : public RenderModule {
 };
 
 }  // namespace
+
+OutputEncoding outputEncodingFor(const Settings& settings, Format target) {
+  OutputColor color = settings.get(outputColorSetting);
+  if (color == OutputColor::Auto) color = isFloat(target) ? OutputColor::Scene : OutputColor::Srgb;
+  const bool srgb = color == OutputColor::Srgb;
+  const OutputAlpha alpha = settings.get(outputAlphaSetting);
+  return {.toneMapped = color != OutputColor::Scene,
+          .srgb = srgb,
+          .premultiplied = alpha == OutputAlpha::Auto ? !srgb : alpha != OutputAlpha::Straight};
+}
 
 const std::shared_ptr<RenderModule>& ForwardPlusModules::compositeTail() {
   static const std::shared_ptr<RenderModule> module = std::make_shared<CompositeTail>();

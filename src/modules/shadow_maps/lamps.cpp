@@ -25,11 +25,15 @@ struct Candidate {
   double significance;
 };
 
+double reachOf(const Light& light, double sceneRadius) {
+  return light.range > 0 ? std::min<double>(light.range, sceneRadius) : sceneRadius;
+}
+
 /// About how much of the picture's light is this lamp's.
 double significanceOf(const PlacedLight& placed, const dvec3& eye, const Beam& view,
                       double sceneRadius) {
   const Light& light = placed.light;
-  const double reach = light.range > 0 ? std::min<double>(light.range, sceneRadius) : sceneRadius;
+  const double reach = reachOf(light, sceneRadius);
   const dvec3 between = placed.position - eye;
   const double cone = light.type == LightType::Spot ? (1 - std::cos(light.outerConeAngle)) / 2 : 1;
   const double power = light.intensity * (light.color.r + light.color.g + light.color.b) * cone;
@@ -84,7 +88,7 @@ void keepBest(std::vector<Candidate>& candidates, std::uint32_t budget) {
 
 /// Nothing casts from within the lamp's own bulb.
 double nearPlaneOf(const Lamp& lamp, const Light& light, double sceneRadius) {
-  const double reach = light.range > 0 ? std::min<double>(light.range, sceneRadius) : sceneRadius;
+  const double reach = reachOf(light, sceneRadius);
   const double wanted = std::max<double>(light.radius, reach / 4096);
   return lamp.zNear > wanted / 4 && lamp.zNear < wanted * 4 && light.radius < wanted ? lamp.zNear
                                                                                      : wanted;
