@@ -24,3 +24,13 @@ fn basisAround(z: vec3f) -> mat3x3f {
     vec3f(b, side + z.y * z.y * a, -z.y),
     z);
 }
+
+// Adding 1.5 × 2^23 leaves a whole number in a float's low bits. These give i32(floor(x)) for |x|
+// under four million; the saturating conversion costs lavapipe some sixty instructions.
+fn floorToInt(x: f32) -> i32 {
+  return bitcast<i32>(floor(x) + 12582912.0) - 0x4b400000;
+}
+
+fn floorToInt2(v: vec2f) -> vec2i {
+  return vec2i(floorToInt(v.x), floorToInt(v.y));
+}
