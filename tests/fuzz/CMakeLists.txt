@@ -1,0 +1,20 @@
+# weft_fuzzer(NAME library) builds NAME_fuzzer.cpp. Only the `fuzz` preset has libFuzzer to link it
+# with; other builds compile it, so that it stays in step with the library.
+add_custom_target(weft_fuzzers)
+function(weft_fuzzer name library)
+  if(WEFT_FUZZ)
+    add_executable(${name}_fuzzer ${name}_fuzzer.cpp)
+    target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name}_fuzzer OBJECT ${name}_fuzzer.cpp)
+  endif()
+  target_include_directories(${name}_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name}_fuzzer PRIVATE ${library} GTest::gtest)
+  weft_warnings(${name}_fuzzer)
+  add_dependencies(weft_fuzzers ${name}_fuzzer)
+endfunction()
+
+weft_fuzzer(lut weft::core)
+weft_fuzzer(wgsl weft::gpu)
+weft_fuzzer(settings weft::io)
+weft_fuzzer(gltf weft::io)
