@@ -1,5 +1,5 @@
 # A thin front to the presets in CMakePresets.json. See docs/building.md.
-.PHONY: program demo test bench lint format package deps clean
+.PHONY: program demo test sanitize fuzz bench lint format package deps clean
 .NOTPARALLEL:
 
 program:
@@ -21,6 +21,19 @@ test:
 	cmake --preset default
 	cmake --build build
 	ctest --test-dir build -j2 --output-on-failure --no-tests=error
+
+sanitize:
+	@scripts/install-deps test
+	cmake --preset sanitize
+	cmake --build build-sanitize
+	ctest --test-dir build-sanitize -j2 --output-on-failure --no-tests=error
+
+# Ten minutes for each parser, or as in: make fuzz FUZZ="60 gltf"
+fuzz:
+	@scripts/install-deps test fuzz
+	cmake --preset fuzz
+	cmake --build build-fuzz --target weft_fuzzers
+	scripts/fuzz $(FUZZ)
 
 # Options go in BENCH, as in: make bench BENCH="--seed 3 --size 640x360"
 bench:
@@ -44,4 +57,4 @@ package:
 	cmake --build build --target weft_package
 
 clean:
-	rm -rf build
+	rm -rf build build-sanitize build-fuzz

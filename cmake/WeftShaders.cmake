@@ -1,10 +1,15 @@
-# weft_embed_shaders(TARGET NAME FOLDER [PREFIX prefix]) embeds every .wgsl file under FOLDER.
+# weft_embed_shaders(TARGET NAME FOLDER [PREFIX prefix]) embeds every .wgsl file under FOLDER, which
+# may be relative to the calling CMakeLists.txt.
 #
 # The target can then include "NAME_shaders.hpp", which declares `weft::shaders::NAME`, a
 # weft::ShaderLibrary whose paths are the prefix and the path below FOLDER.
 function(weft_embed_shaders target name folder)
   cmake_parse_arguments(PARSE_ARGV 3 arg "" PREFIX "")
+  cmake_path(ABSOLUTE_PATH folder NORMALIZE)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.wgsl)
+  if(NOT files)
+    message(FATAL_ERROR "weft_embed_shaders: there is no .wgsl file under ${folder}")
+  endif()
   set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated/${name})
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/EmbedShaders.cmake)
   file(CONFIGURE OUTPUT ${generated}/${name}_shaders.hpp CONTENT [[

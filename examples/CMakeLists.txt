@@ -11,3 +11,8 @@ endfunction()
 weft_example(hello hello.cpp LIBRARIES weft::weft weft::io)
 
 weft_add_subfolders()
+
+# That folder is a project of its own, which knows nothing of these.
+set_target_properties(starter PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/examples)
+weft_warnings(starter)

@@ -38,29 +38,30 @@ Scene stillLife(vec3 sky, float sunlight) {
   return scene;
 }
 
-View viewWith(std::shared_ptr<RenderPipeline> pipeline) {
+View stillLifeView() {
   return {.camera = Camera::lookAt({2.4, 3.2, 6.8}, {0.1, 0, 0}, {.yFov = 0.47}),
-          .size = {640, 360},
-          .pipeline = std::move(pipeline)};
+          .size = {640, 360}};
 }
 
 void writeStills(Renderer& renderer, const std::string& folder, std::uint32_t sampleCount) {
   const Scene scene = stillLife({0.3, 0.4, 0.55}, 2.6);
-  const auto write = [&](const std::string& name, const std::shared_ptr<RenderPipeline>& pipeline) {
-    View view = viewWith(pipeline);
+  View view = stillLifeView();
+  const auto write = [&](const std::string& name) {
     saveImage(renderer.renderImage(scene, view, {.samples = sampleCount}), folder + "/" + name);
   };
 
-  auto pipeline = createForwardPlusPipeline();
-  pipeline->insertAfter(ForwardPlusModules::lightPass(), std::make_shared<Outline>());
-  write("outline.png", pipeline);
+  auto pipeline = weft::createForwardPlusPipeline();
+  pipeline->insertAfter("LightPass", std::make_shared<Outline>());
+  view.pipeline = pipeline;
+  write("outline.png");
 
   pipeline->replace(ForwardPlusModules::lightPass(), std::make_shared<Toon>());
-  write("toon.png", pipeline);
+  write("toon.png");
 
   pipeline = createForwardPlusPipeline();
   pipeline->insertAfter("SkyPass", std::make_shared<XRay>(hiddenId, vec3(0.1, 0.9, 1.4)));
-  write("xray.png", pipeline);
+  view.pipeline = pipeline;
+  write("xray.png");
 }
 
 void writeTrails(Renderer& renderer, const std::string& folder) {
@@ -69,7 +70,8 @@ void writeTrails(Renderer& renderer, const std::string& folder) {
                              {.baseColor = {0, 0, 0, 1}, .emissive = {4, 1.6, 0.3}}, {0, 0, 0});
   auto pipeline = createForwardPlusPipeline();
   pipeline->insertBefore(ForwardPlusModules::compositeTail(), std::make_shared<Trails>(0.2));
-  View view = viewWith(pipeline);
+  View view = stillLifeView();
+  view.pipeline = pipeline;
   for (int frame = 0; frame < 72; ++frame) {
     const double time = frame / 60.0;
     const double angle = 3.4 - 2 * time;

@@ -214,7 +214,7 @@ TEST(EffectExamples, EachChangesTheFrameAndStaysInRange) {
     EXPECT_GT(rootMeanSquareError(after, before), 0.01) << file.path();
     EXPECT_TRUE(matches(after, vec4(1), 1.01F)) << file.path();
   }
-  EXPECT_EQ(count, 5);
+  EXPECT_EQ(count, 6);
 }
 
 TEST(EffectModule, KeepsItsOwnUniformThatIsNamedLikeTheFrames) {
