@@ -1,100 +1,200 @@
-// How the frame time grows with the scene: default settings, 1920x1080, the GPU drained.
-#include <benchmark/benchmark.h>
+// Times scenes of many kinds, small and large, and prints Markdown. See docs/performance.md.
+#include <fmt/core.h>
 
-#include <array>
+#include <algorithm>
 #include <cmath>
-#include <functional>
-#include <weft/renderer/renderer.hpp>
-#include <weft/scene/shapes.hpp>
+#include <cstdio>
+#include <map>
+#include <weft/io/image_file.hpp>
+
+#include "frame_timer.hpp"
+#include "scenes.hpp"
+#include "text_table.hpp"
+#include "values.hpp"
 
 namespace {
 
 using namespace weft;
+using namespace weft::app;
+using namespace scaling;
 
-/// Where item `index` of `count` lies on a square grid of that side, centred on the origin.
-dvec3 gridPoint(std::int64_t index, std::int64_t count, double side) {
-  const auto columns = static_cast<std::int64_t>(std::ceil(std::sqrt(count)));
-  const std::int64_t row = index / columns;
-  const dvec2 cell = (dvec2(index % columns, row) + 0.5) / static_cast<double>(columns) - 0.5;
-  return {cell.x * side, 0, cell.y * side};
+constexpr const char* usage = "usage: scaling_bench [WxH [FRAMES [FILTER [PICTURE]]]]";
+
+struct Options {
+  Size size{1920, 1080};
+  std::uint32_t frames = 30;
+  std::string filter{};   ///< Only rows whose name holds it.
+  std::string picture{};  ///< Gets the last row's last frame.
+};
+
+struct Case {
+  std::string name{};
+  World (*build)(std::uint32_t count) = nullptr;
+  std::vector<std::uint32_t> counts{};
+  std::vector<const char*> enabled{};
+  std::uint32_t views = 1;
+  std::uint32_t magnification = 1;  ///< Of the picture's width and height.
+};
+
+std::vector<Case> allCases() {
+  const std::vector<std::uint32_t> objects{1000, 10'000};
+  return {{"still objects", stillObjects, objects},
+          {"still objects and one moving", oneMovingObject, objects},
+          {"moving objects", movingObjects, objects},
+          {"objects, mostly hidden", hiddenObjects, {10'000, 100'000}},
+          {"objects under a moving sun", movingSun, objects},
+          {"objects at twice the width and height", stillObjects, objects, {}, 1, 2},
+          {"objects in four views", stillObjects, objects, {}, 4},
+          {"objects with SSR and SSGI", stillObjects, objects, {"ssr.enabled", "ssgi.enabled"}},
+          {"point lights", pointLights, objects},
+          {"skinned characters", skinnedCharacters, {20, 200}},
+          {"textured materials", texturedMaterials, {50, 500}},
+          {"masked cards", maskedCards, {5000, 50'000}},
+          {"blended layers", blendedLayers, {4, 32}},
+          {"instances", instances, {100'000, 1'000'000}},
+          {"triangles in one mesh", triangles, {2'000'000, 20'000'000}}};
 }
 
-void timeFrames(
-    benchmark::State& state, const Scene& scene, const Camera& camera,
-    const std::function<void(double)>& animate = [](double) {}) {
-  static const Device device;
-  Renderer renderer(device);
-  View view{.camera = camera, .size = {1920, 1080}};
-  double frame = 0;
-  const auto draw = [&] {
-    view.camera.transform[3].x = camera.position().x + 0.5 * std::sin(++frame / 60);
-    animate(frame / 60);
-    renderer.render(scene, view, frame / 60);
-    device.wait();
-  };
-  for (int warmUp = 0; warmUp < 10; ++warmUp) draw();
-  while (state.KeepRunning()) draw();
-}
+/// A world and its views on a device of their own, which has compiled no shader yet.
+class Player {
+ public:
+  Player(World world, const View& view, std::uint32_t views)
+      : world_(std::move(world)), views_(views, view) {}
 
-/// All are in view, and their range shrinks so that about twelve reach each pixel.
-void lightsInView(benchmark::State& state) {
-  constexpr double side = 60;
-  const double spacing = side / std::sqrt(state.range());
-  Scene scene;
-  scene.addNode({.mesh = scene.addMesh(shapes::box({side, 0.01, side}), {})});
-  for (std::int64_t index = 0; index < state.range(); ++index) {
-    scene.addNode(
-        {.transform = Transform{gridPoint(index, state.range(), side) + dvec3(0, spacing / 2, 0)},
-         .light = Light{.intensity = static_cast<float>(spacing * spacing / 2),
-                        .range = static_cast<float>(2 * spacing)}});
-  }
-  timeFrames(state, scene, Camera::lookAt({0, 65, 30}, {0, 0, 4}, {.yFov = 0.8}));
-}
-
-Scene blocks(std::int64_t count) {
-  Scene scene;
-  scene.environment = Environment::uniform(vec3(0.3F));
-  scene.addNode({.transform = Camera::lookAt({2, 5, 3}, {0, 0, 0}).transform,
-                 .light = Light{.type = LightType::Directional, .intensity = 3}});
-  const double side = 3 * std::sqrt(count);
-  scene.addNode({.mesh = scene.addMesh(shapes::box({side, 0.01, side}), {})});
-  const std::array meshes{scene.addMesh(shapes::box({2.6, 12, 2.6}), {}),
-                          scene.addMesh(shapes::sphere(1, 16), {})};
-  for (std::int64_t index = 0; index < count; ++index) {
-    scene.addNode({.transform = Transform{gridPoint(index, count, side)},
-                   .mesh = meshes.at(index * 7 % 5 % 2)});
-  }
-  return scene;
-}
-
-Camera streetCamera(std::int64_t count) {
-  return Camera::lookAt({0, 1.7, 1.5 * std::sqrt(count) + 20}, {0, 3, 0},
-                        {.yFov = 0.8, .zNear = 0.2});
-}
-
-/// A town at equal density, whose first rows hide the rest.
-void objectsMostlyHidden(benchmark::State& state) {
-  timeFrames(state, blocks(state.range()), streetCamera(state.range()));
-}
-
-void objectsAllMoving(benchmark::State& state) {
-  Scene scene = blocks(state.range());
-  const std::vector<NodeId> nodes = scene.nodes();
-  timeFrames(state, scene, streetCamera(state.range()), [&](double time) {
-    for (const NodeId node : std::span(nodes).subspan(2)) {
-      dmat4 pose = scene.node(node).transform;
-      pose[3].y = 0.3 * std::sin(time + node.index);
-      scene.setTransform(node, pose);
+  /// The CPU time includes the edits to the scene.
+  FrameSample next(Timing timing = Timing::None) {
+    const double time = frame_++ / 60.0;
+    std::vector<View*> drawn;
+    for (View& view : views_) {
+      view.camera = world_.camera;
+      view.camera.transform[3].x += 0.5 * std::sin(time) + 2 * static_cast<double>(drawn.size());
+      view.timing = timing;
+      drawn.push_back(&view);
     }
-  });
+    const double start = millisecondsSinceStart();
+    if (world_.animate) world_.animate(world_.scene, time);
+    renderer_.render({world_.scene, time}, drawn).check();
+    const double submitted = millisecondsSinceStart();
+    renderer_.device().wait();
+    return {.frameMs = millisecondsSinceStart() - start, .cpuMs = submitted - start};
+  }
+
+  std::vector<FrameSample> run(std::uint32_t frames) {
+    std::vector<FrameSample> samples(frames);
+    for (FrameSample& sample : samples) sample = next();
+    return samples;
+  }
+
+  /// The modules that took the most GPU time in further frames, over all views.
+  std::string costliestModules(std::uint32_t frames) {
+    std::map<std::string, double> times;
+    for (std::uint32_t frame = 0; frame < frames; ++frame) {
+      next(Timing::Passes);
+      for (const View& view : views_) {
+        for (const GpuTimes::Pass& pass : view.gpuTimes(true).value_or(GpuTimes{}).passes)
+          times[pass.module] += pass.milliseconds / frames;
+      }
+    }
+    std::vector<std::string> costliest;
+    while (costliest.size() < 3 && !times.empty()) {
+      const auto most =
+          std::ranges::max_element(times, {}, [](const auto& entry) { return entry.second; });
+      costliest.push_back(fmt::format("{} {:.2f}", most->first, most->second));
+      times.erase(most);
+    }
+    return joined(costliest);
+  }
+
+  View& view() { return views_.front(); }
+
+ private:
+  World world_;
+  Renderer renderer_;
+  std::vector<View> views_;
+  std::uint32_t frame_ = 0;
+};
+
+std::string grouped(std::uint32_t count) {
+  return count < 1000 ? std::to_string(count)
+                      : fmt::format("{},{:03}", grouped(count / 1000), count % 1000);
 }
 
-BENCHMARK(lightsInView)->Arg(1000)->Arg(10000)->UseRealTime()->Unit(benchmark::kMillisecond);
-BENCHMARK(objectsMostlyHidden)
-    ->Arg(10000)
-    ->Arg(100000)
-    ->UseRealTime()
-    ->Unit(benchmark::kMillisecond);
-BENCHMARK(objectsAllMoving)->Arg(1000)->Arg(10000)->UseRealTime()->Unit(benchmark::kMillisecond);
+void printRow(const std::vector<std::string>& cells) {
+  fmt::print("| {} |\n", joined(cells, " | "));
+  std::fflush(stdout);
+}
+
+void printHead(const std::vector<std::string>& titles) {
+  fmt::print("\n");
+  printRow(titles);
+  printRow(std::vector<std::string>(titles.size(), "---"));
+}
+
+std::string figure(double milliseconds) {
+  return fmt::format("{:.{}f}", milliseconds, milliseconds < 10 ? 2 : milliseconds < 100 ? 1 : 0);
+}
+
+void timeCase(const Case& work, std::uint32_t count, const Options& options) {
+  const std::string name = fmt::format("{} {}", grouped(count), work.name);
+  if (name.find(options.filter) == std::string::npos) return;
+  View view{
+      .size = {options.size.width * work.magnification, options.size.height * work.magnification}};
+  for (const char* key : work.enabled) view.settings.set(key, "true");
+  Player player(work.build(count), view, work.views);
+  const double first = player.next().frameMs;
+  player.run(std::min(options.frames, 10U));
+  const std::vector<FrameSample> samples = player.run(options.frames);
+  printRow({name, figure(medianOf(samples, &FrameSample::frameMs)),
+            figure(std::ranges::max(samples, {}, &FrameSample::frameMs).frameMs),
+            figure(medianOf(samples, &FrameSample::cpuMs)), figure(first),
+            player.costliestModules(divideUp(options.frames, 5U))});
+  if (!options.picture.empty()) saveImage(player.view().output().read(), options.picture);
+}
+
+void timeSwitch(const std::string& effect, const Options& options) {
+  const std::string key = effect + ".enabled";
+  if (key.find(options.filter) == std::string::npos) return;
+  Player player(stillObjects(1000), {.size = options.size}, 1);
+  const auto switchOn = [&] {
+    player.view().settings.set(key, "false");
+    player.run(3);
+    player.view().settings.set(key, "true");
+    // Some passes first run when there is history.
+    return std::ranges::max(player.run(3), {}, &FrameSample::frameMs).frameMs;
+  };
+  const double first = switchOn();
+  const double again = switchOn();
+  printRow({fmt::format("`{}`", key), figure(first), figure(again),
+            figure(medianOf(player.run(options.frames), &FrameSample::frameMs))});
+}
+
+Options optionsFrom(const std::vector<std::string>& words) {
+  Options options;
+  if (!words.empty()) options.size = parseSize(words[0]);
+  if (words.size() > 1) options.frames = parseCount(words[1], 1, 100'000);
+  if (words.size() > 2) options.filter = words[2];
+  if (words.size() > 3) options.picture = words[3];
+  if (words.size() > 4) throw UsageError("too many arguments");
+  return options;
+}
 
 }  // namespace
+
+int main(int argc, char** argv) try {
+  const Options options = optionsFrom({argv + 1, argv + argc});
+  fmt::print("{}: {}, {} frames, in milliseconds\n", Device().adapter().name,
+             sizeText(options.size), options.frames);
+  printHead({"Case", "Frame", "Worst", "CPU", "First", "Costliest modules"});
+  for (const Case& work : allCases()) {
+    for (const std::uint32_t count : work.counts) timeCase(work, count, options);
+  }
+  printHead({"Switched on", "The first time", "Again", "Later frames"});
+  for (const char* effect : {"ao", "bloom", "fog", "shadows", "ssgi", "ssr"})
+    timeSwitch(effect, options);
+} catch (const UsageError& error) {
+  fmt::print(stderr, "scaling_bench: {}\n{}\n", error.what(), usage);
+  return 2;
+} catch (const std::exception& error) {
+  fmt::print(stderr, "scaling_bench: {}\n", error.what());
+  return 1;
+}
