@@ -20,7 +20,7 @@ NodeId findCamera(const Scene& scene, const std::string& wanted) {
 std::optional<Camera> fileCamera(const Scene& scene, const CameraOptions& options) {
   if (!options.name.empty()) return scene.camera(findCamera(scene, options.name));
   const std::vector<NodeId> cameras = scene.cameras();
-  if (options.eye || cameras.empty()) return std::nullopt;
+  if (options.eye || options.transform || cameras.empty()) return std::nullopt;
   return scene.camera(cameras.front());
 }
 
@@ -40,39 +40,76 @@ std::optional<Lens> explicitLens(const CameraOptions& options, Size size) {
   return options.yFov ? std::optional(Lens{.yFov = *options.yFov}) : std::nullopt;
 }
 
-Camera cameraAt(const dvec3& eye, const Scene& scene, const std::optional<dvec3>& target) {
-  const Bounds bounds = scene.bounds();
-  const dvec3 point = target.value_or(bounds.empty() ? dvec3(0) : bounds.center());
+/// Its near plane leaves room for a subject that is closer than a metre.
+Lens lensFor(double distance) {
   Lens lens;
-  lens.zNear *= std::min(glm::distance(eye, point), 1.0);
-  return asUsage([&] { return Camera::lookAt(eye, point, lens); });
+  lens.zNear *= distance > 0 ? std::min(distance, 1.0) : 1;
+  return lens;
+}
+
+Camera cameraAt(const dvec3& eye, const dvec3& target) {
+  return asUsage([&] { return Camera::lookAt(eye, target, lensFor(glm::distance(eye, target))); });
+}
+
+/// It sees from the camera to the far side of the scene.
+Lens orthographicLens(double height, const Camera& camera, const Scene& scene) {
+  const Bounds bounds = scene.bounds();
+  const double reach =
+      bounds.empty() ? 1 : glm::distance(camera.position(), bounds.center()) + bounds.radius();
+  return {.projection = Projection::Orthographic,
+          .halfHeight = height / 2,
+          .zNear = 0,
+          .zFar = 2 * reach};
 }
 
 }  // namespace
 
+const dvec3& Subject::center() {
+  if (center_) return *center_;
+  const Bounds bounds = scene_->bounds();
+  return center_.emplace(bounds.empty() ? dvec3(0) : bounds.center());
+}
+
+const Camera& Subject::framingCamera(double aspect, std::optional<double> yFov) {
+  if (framedFor_ != std::pair(aspect, yFov)) {
+    framing_ =
+        yFov ? weft::framingCamera(*scene_, aspect, *yFov) : weft::framingCamera(*scene_, aspect);
+    framedFor_ = {aspect, yFov};
+  }
+  return framing_;
+}
+
 Shot chooseShot(const Scene& scene, const CameraOptions& options, std::optional<Size> size) {
+  Subject subject(scene);
+  return chooseShot(scene, options, size, subject);
+}
+
+Shot chooseShot(const Scene& scene, const CameraOptions& options, std::optional<Size> size,
+                Subject& subject) {
   const std::optional<Camera> authored = fileCamera(scene, options);
-  Shot shot{.size = size.value_or(sizeWithAspect(authored ? authored->lens.authoredAspect : 0))};
+  Shot shot{.size = size.value_or(sizeWithAspect(authored ? authored->lens.authoredAspect : 0)),
+            .authored = authored.has_value()};
   std::optional<Lens> lens = explicitLens(options, shot.size);
   Camera& camera = shot.camera;
-  if (options.eye) {
-    camera = cameraAt(*options.eye, scene, options.target);
-  } else if (authored) {
-    camera = *authored;
+  if (options.transform) {
+    camera.transform = *options.transform;
+    camera.lens = lensFor(glm::distance(camera.position(), subject.center()));
+  } else if (options.eye) {
+    camera = cameraAt(*options.eye, options.target ? *options.target : subject.center());
   } else {
-    const double aspect = shot.size.aspect();
-    camera = lens ? framingCamera(scene, aspect, lens->yFov) : framingCamera(scene, aspect);
+    const auto yFov = lens ? std::optional(lens->yFov) : std::nullopt;
+    camera = authored ? *authored : subject.framingCamera(shot.size.aspect(), yFov);
+    if (options.target) camera.transform = cameraAt(camera.position(), *options.target).transform;
   }
-  if (options.target && !options.eye) {
-    camera.transform = cameraAt(camera.position(), scene, options.target).transform;
+  if (lens && camera.lens.projection == Projection::Perspective) {
+    lens->zNear = camera.lens.zNear;
+    lens->zFar = camera.lens.zFar;
   }
-  if (lens) {
-    if (camera.lens.projection == Projection::Perspective) {
-      lens->zNear = camera.lens.zNear;
-      lens->zFar = camera.lens.zFar;
-    }
-    camera.lens = *lens;
-  }
+  if (options.orthographicHeight)
+    lens = orthographicLens(*options.orthographicHeight, camera, scene);
+  camera.lens = lens.value_or(camera.lens);
+  camera.lens.zNear = options.zNear.value_or(camera.lens.zNear);
+  camera.lens.zFar = options.zFar.value_or(camera.lens.zFar);
   return shot;
 }
 

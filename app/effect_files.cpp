@@ -11,14 +11,6 @@
 namespace weft::app {
 namespace {
 
-std::pair<std::string, std::string> splitAssignment(std::string_view text,
-                                                    std::string_view syntax) {
-  const std::size_t equals = text.find('=');
-  expect(equals != 0 && equals != std::string_view::npos && equals + 1 != text.size(), syntax,
-         text);
-  return {std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))};
-}
-
 /// If no effect has the name, the first one's refusal says what it has.
 template <class Set>
 void setOnEach(std::span<Effect> effects, const std::string& name, const Set& set) {
@@ -40,7 +32,8 @@ void EffectArguments::addUniform(std::string_view text) {
 }
 
 void EffectArguments::addTexture(std::string_view text) {
-  textures.push_back(splitAssignment(text, "NAME=FILE"));
+  const auto [name, path] = splitAssignment(text, "NAME=FILE");
+  textures.emplace_back(name, path);
 }
 
 void EffectArguments::applyTo(const Device& device, std::span<Effect> effects) const {

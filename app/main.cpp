@@ -70,9 +70,11 @@ void addDeviceOptions(CLI::App& command, DeviceOptions& device) {
 
 void addSettingsOptions(CLI::App& command, std::vector<SettingsEdit>& edits) {
   addOption(command, "--set", "KEY=VALUE", "A setting, from `weft settings`; later ones win",
-            [&edits](const std::string& text) { edits.push_back({.text = text}); });
+            [&edits](const std::string& text) {
+              edits.push_back({.assignment = splitAssignment(text, "KEY=VALUE", true)});
+            });
   addOption(command, "--config", "FILE.json", "Settings from a file, in turn with --set",
-            [&edits](const std::string& path) { edits.push_back({.isFile = true, .text = path}); });
+            [&edits](const std::string& path) { edits.push_back({.file = path}); });
 }
 
 void addCameraOptions(CLI::App& command, CameraOptions& camera) {
@@ -116,8 +118,9 @@ void addEditOptions(CLI::App& command, SceneEdits& edits) {
   addOption(command, "--variant", "NAME", "One of the file's material variants",
             into(edits.variant, asText));
   addOption(command, "--material", "NAME=FILE.wgsl",
-            "Give a material your own surface or displacement",
-            [&edits](const std::string& text) { edits.materials.push_back(text); });
+            "Give a material your own surface or displacement", [&edits](const std::string& text) {
+              edits.materials.push_back(splitAssignment(text, "NAME=FILE.wgsl"));
+            });
 }
 
 void addSceneOptions(CLI::App& command, SceneOptions& options) {

@@ -14,16 +14,20 @@ namespace weft::app {
 
 /// One `--set` or `--config`.
 struct SettingsEdit {
-  bool isFile = false;
-  std::string text{};  ///< The file's path, or KEY=VALUE.
+  std::string file{};
+  Assignment assignment{};  ///< If there is no file.
 };
 
 struct CameraOptions {
   std::string name{};  ///< Of a camera in the file, or its index.
   std::optional<dvec3> eye{};
   std::optional<dvec3> target{};
-  std::optional<double> yFov{};       ///< Radians.
-  std::optional<dvec4> intrinsics{};  ///< FX, FY, CX, CY.
+  std::optional<dmat4> transform{};            ///< As Camera's, in place of `eye` and `target`.
+  std::optional<double> yFov{};                ///< Radians.
+  std::optional<dvec4> intrinsics{};           ///< FX, FY, CX, CY.
+  std::optional<double> orthographicHeight{};  ///< Metres.
+  std::optional<double> zNear{};
+  std::optional<double> zFar{};
 };
 
 /// What every command that draws a scene takes.

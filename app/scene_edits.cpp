@@ -6,34 +6,28 @@
 #include <set>
 #include <weft/core/file.hpp>
 
-#include "values.hpp"
-
 namespace weft::app {
 namespace {
 
-void giveCode(const std::string& assignment, Scene& scene) {
-  const std::size_t equals = assignment.find('=');
-  if (equals == std::string::npos) {
-    throw UsageError(fmt::format("--material: expected NAME=FILE.wgsl, not '{}'", assignment));
-  }
-  const std::vector<MaterialId>& ids = scene.fileMaterials;
-  std::vector<std::string> names(ids.size());
-  std::ranges::transform(ids, names.begin(),
-                         [&](MaterialId id) { return id ? scene.material(id).name : "(unused)"; });
-  const std::string wanted = assignment.substr(0, equals);
-  const std::size_t first = findByNameOrIndex(names, wanted, "--material", "material");
-  const std::string path = assignment.substr(equals + 1);
-  const auto code = std::make_shared<const MaterialCode>(MaterialCode{path, readTextFile(path)});
-  for (std::uint32_t index = 0; index < names.size(); ++index) {
-    if (!ids[index] || (index != first && names[index] != wanted)) continue;
-    Material material = scene.material(ids[index]);
+void giveCode(const Assignment& file, Scene& scene) {
+  const std::vector<MaterialId> ids = findMaterials(scene, file.name, "--material");
+  const auto code =
+      std::make_shared<const MaterialCode>(MaterialCode{file.value, readTextFile(file.value)});
+  for (const MaterialId id : ids) {
+    Material material = scene.material(id);
     material.code = code;
-    scene.setMaterial(ids[index], std::move(material));
+    scene.setMaterial(id, std::move(material));
   }
 }
 
-/// Files hold either a clip for each part or a choice of clips, so each plays unless an earlier
-/// one moves any of its nodes.
+}  // namespace
+
+void applyEdits(const SceneEdits& edits, Scene& scene) {
+  if (edits.variant) asUsage([&] { applyVariant(scene, *edits.variant); });
+  for (const Assignment& file : edits.materials) giveCode(file, scene);
+  if (edits.time || edits.animation) poseScene(scene, clipsAt(scene, edits.time, edits.animation));
+}
+
 std::vector<ClipState> compatibleClips(const Scene& scene, double time) {
   std::vector<ClipState> states;
   std::set<std::uint32_t> moved;
@@ -47,21 +41,27 @@ std::vector<ClipState> compatibleClips(const Scene& scene, double time) {
   return states;
 }
 
-}  // namespace
+std::vector<ClipState> clipsAt(const Scene& scene, std::optional<double> time,
+                               const std::optional<std::string>& animation) {
+  if (!animation) return time ? compatibleClips(scene, *time) : std::vector<ClipState>();
+  std::vector<std::string> names(scene.animations.size());
+  std::ranges::transform(scene.animations, names.begin(), &AnimationClip::name);
+  return {{.clip = findByNameOrIndex(names, *animation, "--animation", "animation"),
+           .time = time.value_or(0)}};
+}
 
-void applyEdits(const SceneEdits& edits, Scene& scene) {
-  if (edits.variant) asUsage([&] { applyVariant(scene, *edits.variant); });
-  for (const std::string& assignment : edits.materials) giveCode(assignment, scene);
-  const double time = edits.time.value_or(0);
-  if (edits.animation) {
-    std::vector<std::string> names(scene.animations.size());
-    std::ranges::transform(scene.animations, names.begin(), &AnimationClip::name);
-    poseScene(scene,
-              {.clip = findByNameOrIndex(names, *edits.animation, "--animation", "animation"),
-               .time = time});
-  } else if (edits.time) {
-    poseScene(scene, compatibleClips(scene, time));
+std::vector<MaterialId> findMaterials(const Scene& scene, const std::string& wanted,
+                                      std::string_view option) {
+  const std::vector<MaterialId>& ids = scene.fileMaterials;
+  std::vector<std::string> names(ids.size());
+  std::ranges::transform(ids, names.begin(),
+                         [&](MaterialId id) { return id ? scene.material(id).name : "(unused)"; });
+  const std::size_t first = findByNameOrIndex(names, wanted, option, "material");
+  std::vector<MaterialId> found;
+  for (std::size_t index = first; index < ids.size(); ++index) {
+    if (ids[index] && (index == first || names[index] == wanted)) found.push_back(ids[index]);
   }
+  return found;
 }
 
 std::size_t findByNameOrIndex(const std::vector<std::string>& names, const std::string& wanted,

@@ -17,17 +17,19 @@
 #include "values.hpp"
 
 namespace weft::app {
-namespace {
 
-void assign(Settings& settings, std::string_view assignment) {
-  const std::size_t equals = assignment.find('=');
-  if (equals == std::string_view::npos) {
-    throw UsageError(fmt::format("--set: expected KEY=VALUE, not '{}'", assignment));
+Settings settingsFrom(const std::vector<SettingsEdit>& edits) {
+  Settings settings;
+  for (const SettingsEdit& edit : edits) {
+    if (edit.file.empty()) {
+      asUsage([&] { settings.set(edit.assignment.name, edit.assignment.value); });
+    } else {
+      loadSettings(edit.file, settings);
+    }
   }
-  asUsage([&] { settings.set(assignment.substr(0, equals), assignment.substr(equals + 1)); });
+  return settings;
 }
 
-/// Nothing, if the choice is the file's. An image is loaded on another thread.
 std::future<Environment> startEnvironment(const std::string& choice, const Settings& settings) {
   const auto uniform = [](vec3 radiance) {
     return std::async(std::launch::deferred, Environment::uniform, radiance);
@@ -50,43 +52,28 @@ std::future<Environment> startEnvironment(const std::string& choice, const Setti
   return uniform(vec3(numbers[0], numbers[1], numbers[2]));
 }
 
-/// Without alpha, a transparent background would turn black and its edges jagged.
-void flattenForJpeg(const std::string& output, Settings& settings) {
-  const std::string name = lowerCase(output);
-  if (!name.ends_with(".jpg") && !name.ends_with(".jpeg")) return;
-  if (settings.get(backgroundSetting) != "transparent") return;
-  warn("JPEG has no transparency, so the background is white; .png and .webp keep it");
-  settings.set(backgroundSetting, "#ffffff");
-}
-
-void warnOfUnusedLut(const View& view) {
-  const Settings& settings = view.settings;
-  if (!outputEncodingFor(settings, view.format).toneMapped &&
-      !settings.get(lutFileSetting).empty() && settings.get(lutDomainSetting) != LutDomain::Scene) {
-    warn(
-        "the output is not tone mapped, so lut.file has no effect; set output.color=linear, or "
-        "lut.domain=scene");
-  }
-}
-
-/// A file's own lights may be of any strength, whereas the studio is made for exposure 0.
 void meterUnlessExposed(Settings& settings) {
   if (!settings.isSet(exposureModeSetting.info()))
     settings.set(exposureModeSetting, ExposureMode::Auto);
 }
 
-}  // namespace
-
-Settings settingsFrom(const std::vector<SettingsEdit>& edits) {
-  Settings settings;
-  for (const SettingsEdit& edit : edits) {
-    if (edit.isFile) {
-      loadSettings(edit.text, settings);
-    } else {
-      assign(settings, edit.text);
-    }
+std::string fitToOutput(const std::string& path, View& view) {
+  Settings& settings = view.settings;
+  const std::string name = lowerCase(path);
+  // Without alpha, a transparent background would turn black and its edges jagged.
+  if ((name.ends_with(".jpg") || name.ends_with(".jpeg") || name.ends_with(".mp4")) &&
+      settings.get(backgroundSetting) == "transparent") {
+    settings.set(backgroundSetting, "#ffffff");
+    return "JPEG and MP4 have no transparency, so the background is white; .png, .webp and .webm "
+           "keep it";
   }
-  return settings;
+  // No error, since one settings file may serve both a preview and the linear image.
+  if (!outputEncodingFor(settings, view.format).toneMapped &&
+      !settings.get(lutFileSetting).empty() && settings.get(lutDomainSetting) != LutDomain::Scene) {
+    return "the output is not tone mapped, so lut.file has no effect; set output.color=linear, or "
+           "lut.domain=scene";
+  }
+  return {};
 }
 
 Format checkImageOutput(const std::string& path) {
@@ -120,8 +107,7 @@ Stage openStage(const SceneOptions& options) {
   view.camera = shot.camera;
   view.size = shot.size;
   if (scene.hasLights()) meterUnlessExposed(view.settings);
-  flattenForJpeg(options.output, view.settings);
-  warnOfUnusedLut(view);
+  if (const std::string caveat = fitToOutput(options.output, view); !caveat.empty()) warn(caveat);
   Renderer renderer(device.get());
   view.pipeline = pipelineWith(renderer.device(), options.effects, options.effectArguments);
   return {std::move(renderer), std::move(scene), std::move(view), options.edits.time.value_or(0)};

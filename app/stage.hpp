@@ -10,6 +10,15 @@ namespace weft::app {
 /// The defaults with each edit in turn. A bad `--set` throws UsageError.
 Settings settingsFrom(const std::vector<SettingsEdit>& edits);
 
+/// What `--env` names, or nothing if the choice is the file's. An image loads on another thread.
+std::future<Environment> startEnvironment(const std::string& choice, const Settings& settings);
+
+/// For a file with lights, which may be of any strength, whereas the studio suits exposure 0.
+void meterUnlessExposed(Settings& settings);
+
+/// Changes the settings that such a file cannot honour. Returns what to warn of, if anything.
+std::string fitToOutput(const std::string& path, View& view);
+
 /// Throws unless an image can be saved there. Returns the format to render it in.
 Format checkImageOutput(const std::string& path);
 

@@ -34,6 +34,14 @@ std::vector<double> numbersIn(std::string_view text, char separator) {
   }
 }
 
+Assignment splitAssignment(std::string_view text, std::string_view syntax, bool valueMayBeEmpty) {
+  const std::size_t equals = text.find('=');
+  expect(equals != 0 && equals != std::string_view::npos &&
+             (valueMayBeEmpty || equals + 1 != text.size()),
+         syntax, text);
+  return {std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))};
+}
+
 std::uint32_t parseCount(std::string_view text, std::uint32_t min, std::uint32_t max) {
   const std::optional<double> number = parseNumber(text);
   expect(number && isCount(*number, min, max),

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 #include <vector>
 #include <weft/core/error.hpp>
@@ -37,6 +38,14 @@ dvec3 parsePoint(std::string_view text);
 /// From degrees to radians.
 double parseFieldOfView(std::string_view text);
 dvec4 parseIntrinsics(std::string_view text);
+
+struct Assignment {
+  std::string name{};
+  std::string value{};
+};
+/// NAME=VALUE, split at the first `=`. `syntax` is for the message.
+Assignment splitAssignment(std::string_view text, std::string_view syntax,
+                           bool valueMayBeEmpty = false);
 
 /// Unless it holds, throws UsageError: "expected EXPECTED, not 'TEXT'".
 void expect(bool holds, std::string_view expected, std::string_view text);

@@ -15,7 +15,7 @@ libraries=(
 for_build=("${build_tools[@]}" "${fetch_tools[@]}" "${driver[@]}" "${libraries[@]}")
 for_test=(
   libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libcmark-dev
-  xvfb xauth xdotool x11-apps opencolorio-tools
+  xvfb xauth xdotool x11-apps opencolorio-tools ffmpeg
 )
 # Node from another source brings its own npm, and conflicts with Debian's.
 javascript=()
