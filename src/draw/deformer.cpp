@@ -189,12 +189,13 @@ Deformer::Source Deformer::pack(const GeometryStore::Stored& stored, std::size_t
 }
 
 void Deformer::pose(std::uint32_t geometry, const Deformation& deformation,
-                    const Material& material, const MaterialState& state) {
+                    const Material& material, const MaterialState& state, bool jumps) {
   Target& target = targets_.at(geometry);
   target.deformation = deformation;
   target.displacement = state.variant->displaces ? state.variant : nullptr;
   target.parameters = material.parameters;
   target.isPosed = !target.sources.empty();
+  target.isNew |= jumps;
 
   // A skinned vertex is a mean of its joints' images of it, so their boxes hold it.
   std::vector<Bounds> posed(target.sources.size());

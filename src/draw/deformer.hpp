@@ -19,9 +19,10 @@ class Deformer {
   /// Does nothing for any other.
   void remove(std::uint32_t geometry);
 
-  /// Bends it in this instant, and gives its pieces their new bounds.
+  /// Bends it in this instant, and gives its pieces their new bounds. After a jump, its previous
+  /// vertices are the new ones.
   void pose(std::uint32_t geometry, const Deformation& deformation, const Material& material,
-            const MaterialState& state);
+            const MaterialState& state, bool jumps);
   /// Submits this instant's work, which also lets whatever has stopped catch up with itself.
   void flush(double time);
   [[nodiscard]] bool hasMotion() const { return hasMotion_; }

@@ -20,6 +20,21 @@ InstanceRecord recordOf(const dmat4& world, std::uint32_t id) {
   return record;
 }
 
+InstanceRecord shifted(InstanceRecord record, const dvec3& offset) {
+  const dvec3 high(record.rows[0].w, record.rows[1].w, record.rows[2].w);
+  const SplitPosition translation{high + offset + dvec3(record.translationLow)};
+  for (int row = 0; row < 3; ++row) record.rows.at(row).w = translation.high[row];
+  record.translationLow = translation.low;
+  return record;
+}
+
+std::uint32_t jointJumpsOf(const Scene& scene, const Node& node) {
+  std::uint32_t jumps = 0;
+  if (!node.skin) return jumps;
+  for (const NodeId joint : node.skin->joints) jumps += scene.poseAt(joint.index).jumps;
+  return jumps;
+}
+
 /// 0 for a rigid node, and 1 for one that only morphs.
 std::size_t jointCountOf(const Node& node) {
   if (!node.deforms()) return 0;
@@ -51,11 +66,19 @@ DrawableStore::DrawableStore(const Device& device, const MaterialStore& material
   changeStructure();
 }
 
-void DrawableStore::beginInstant() {
+void DrawableStore::beginInstant(const dvec3& origin) {
   for (const std::uint32_t instance : moved_)
     previousInstances_.edit(instance) = instances_[instance];
   moved_.clear();
   changed_.clear();
+  breaks_.clear();
+  ++instants_;
+  originShift_ = std::exchange(origin_, origin) - origin;
+  for (std::uint32_t instance = 0; originShift_ != dvec3(0) && instance < instanceSpace_.end();
+       ++instance) {
+    previousInstances_.edit(instance) = shifted(instances_[instance], originShift_);
+    moved_.push_back(instance);
+  }
 }
 
 void DrawableStore::noteChange(const Bounds& bounds) {
@@ -72,7 +95,8 @@ void DrawableStore::updateNode(const Scene& scene, std::uint32_t index, bool reb
   if (!mesh && !state.mesh) return;
 
   const std::size_t count = mesh ? std::max<std::size_t>(scene.node(id).instances.size(), 1) : 0;
-  const bool isNew = id != state.id || count != state.instances.count;
+  const Bounds before = boundsBefore(state);
+  bool isNew = id != state.id || count != state.instances.count;
   if (isNew) {
     instanceSpace_.free(std::exchange(state.instances, {}));
     state.instances = allocate(instanceSpace_, count, "instances");
@@ -81,9 +105,14 @@ void DrawableStore::updateNode(const Scene& scene, std::uint32_t index, bool reb
   const std::size_t jointsBefore = deformed == deformed_.end() ? 0 : deformed->second.jointCount;
   if (isNew || rebuild || mesh != state.mesh || jointCountOf(scene.node(id)) != jointsBefore) {
     state.id = id;
-    state.mesh = mesh;
+    isNew |= std::exchange(state.mesh, mesh) != mesh;
+    const std::size_t corners = state.corners;
     rebuildNode(scene, id, state);
+    isNew |= state.corners != corners;
   }
+  const std::uint32_t jumps = scene.poseAt(index).jumps;
+  isNew |= std::exchange(state.jumps, jumps) != jumps;
+  if (isNew) noteBreak({mesh ? id : NodeId(), before});
   if (deformed_.contains(index)) {
     deformed_.at(index).isNew |= isNew;
   } else if (mesh) {
@@ -95,14 +124,17 @@ void DrawableStore::updateDeformed(const Scene& scene, bool redisplace) {
   for (auto& [index, node] : deformed_) {
     const NodeState& state = nodes_[index];
     Deformation next = Deformation::of(scene, state.id);
-    const bool reshaped = next.joints != node.deformation.joints ||
+    const std::uint32_t jumps = jointJumpsOf(scene, scene.node(state.id));
+    if (std::exchange(node.jointJumps, jumps) != jumps && !std::exchange(node.isNew, true))
+      noteBreak({state.id, boundsBefore(state)});
+    const bool reshaped = node.isNew || next.joints != node.deformation.joints ||
                           next.morphWeights != node.deformation.morphWeights ||
                           (node.displaces && redisplace);
     const std::vector<Primitive>& primitives = scene.mesh(state.mesh).primitives;
     for (std::size_t at = 0; reshaped && at < primitives.size(); ++at) {
       const MaterialId material = primitives[at].material;
       deformer_.pose(state.geometries[at], next, scene.material(material),
-                     materials_.state(MaterialStore::slotOf(material)));
+                     materials_.state(MaterialStore::slotOf(material)), node.isNew);
     }
     poseNode(scene, state, next.toWorld, std::exchange(node.isNew, false), reshaped);
     node.deformation = std::move(next);
@@ -125,11 +157,14 @@ void DrawableStore::rebuildNode(const Scene& scene, NodeId id, NodeState& state)
   const std::vector<std::uint32_t> old = std::exchange(state.geometries, {});
   std::vector<Drawable> pieces;
   const auto index = static_cast<std::uint32_t>(&state - nodes_.data());
-  const bool wasNew = deformed_.contains(index) && deformed_.at(index).isNew;
-  deformed_.erase(index);
+  const auto before = deformed_.extract(index);
+  state.corners = 0;
   if (state.mesh) {
-    const DeformedNode node{
-        {}, jointCountOf(scene.node(id)), displaces(scene.mesh(state.mesh)), wasNew};
+    const DeformedNode node{{},
+                            jointCountOf(scene.node(id)),
+                            displaces(scene.mesh(state.mesh)),
+                            before && before.mapped().isNew,
+                            before ? before.mapped().jointJumps : 0};
     const bool deforms = node.jointCount > 0 || node.displaces;
     const Deformation deformation = deforms ? Deformation::of(scene, id) : Deformation();
     if (deforms) deformed_[index] = node;
@@ -142,6 +177,7 @@ void DrawableStore::rebuildNode(const Scene& scene, NodeId id, NodeState& state)
                               primitive.material};
       pieces.insert(pieces.end(), geometry_.pieces(geometry).size(), drawable);
       state.geometries.push_back(geometry);
+      state.corners += primitive.geometry->cornerCount();
     }
   }
   for (const std::uint32_t geometry : old) {
@@ -161,6 +197,18 @@ void DrawableStore::rebuildNode(const Scene& scene, NodeId id, NodeState& state)
     }
   }
   changeStructure();
+}
+
+Bounds DrawableStore::boundsBefore(const NodeState& state) const {
+  Bounds bounds;
+  for (const CullBox& box : std::span(boxes_).subspan(state.records.first, state.records.count)) {
+    if (box.batch != CullBox::vacant) bounds.add(box.bounds());
+  }
+  return {bounds.min + originShift_, bounds.max + originShift_};
+}
+
+void DrawableStore::noteBreak(const MotionBreak& motionBreak) {
+  if (instants_ > 1) breaks_.push_back(motionBreak);
 }
 
 void DrawableStore::releaseRecords(NodeState& state) {
@@ -183,10 +231,11 @@ void DrawableStore::poseNode(const Scene& scene, const NodeState& state, const d
     const InstanceRecord posed = recordOf(world, node.id);
     const bool moves = isNew || posed != instances_[instance];
     if (moves) instances_.edit(instance) = posed;
-    if (isNew) {
-      previousInstances_.edit(instance) = posed;
-    } else if (moves) {
+    if (isNew) previousInstances_.edit(instance) = posed;
+    // In the first instant, no frame has seen anything else.
+    if (moves && instants_ > 1) {
       moved_.push_back(instance);
+      if (isNew) previousInstances_.edit(instance).id = 0;
     }
     for (const std::uint32_t geometry : state.geometries) {
       for (const Piece& piece : geometry_.pieces(geometry)) {

@@ -88,8 +88,8 @@ class DrawableStore {
  public:
   DrawableStore(const Device& device, const MaterialStore& materials);
 
-  /// Makes the current poses the previous ones.
-  void beginInstant();
+  /// Makes the current poses the previous ones, as they lie from the scene's present origin.
+  void beginInstant(const dvec3& origin);
   /// `rebuild` is for a node whose mesh or materials have changed under it.
   void updateNode(const Scene& scene, std::uint32_t index, bool rebuild);
   /// After the nodes. `redisplace` is for a change of the time or of a material.
@@ -115,6 +115,7 @@ class DrawableStore {
   [[nodiscard]] const GeometryStore& geometry() const { return geometry_; }
   [[nodiscard]] bool hasMotion() const { return !moved_.empty() || deformer_.hasMotion(); }
   [[nodiscard]] bool hasDeformedMotion() const { return deformer_.hasMotion(); }
+  [[nodiscard]] std::span<const MotionBreak> motionBreaks() const { return breaks_; }
   [[nodiscard]] bool displaces() const;
   [[nodiscard]] std::span<const Bounds> changedBounds() const { return changed_; }
   /// Changes whenever a record comes, goes or changes its batch. No other store has its values.
@@ -127,6 +128,8 @@ class DrawableStore {
     Range instances;
     Range records;
     std::vector<std::uint32_t> geometries;  ///< For each primitive.
+    std::uint32_t jumps = 0;
+    std::size_t corners = 0;  ///< Of the whole mesh.
   };
 
   /// A node whose vertices are its own.
@@ -135,10 +138,13 @@ class DrawableStore {
     std::size_t jointCount = 0;
     bool displaces = false;
     bool isNew = false;  ///< Its instances have no previous pose.
+    std::uint32_t jointJumps = 0;
   };
 
   [[nodiscard]] bool displaces(const Mesh& mesh) const;
   void rebuildNode(const Scene& scene, NodeId id, NodeState& state);
+  [[nodiscard]] Bounds boundsBefore(const NodeState& state) const;
+  void noteBreak(const MotionBreak& motionBreak);
   void releaseRecords(NodeState& state);
   void poseNode(const Scene& scene, const NodeState& state, const dmat4& nodeWorld, bool isNew,
                 bool reshaped);
@@ -167,6 +173,10 @@ class DrawableStore {
   SharedTable<std::tuple<std::uint64_t, std::uint32_t, bool>, Bin> bins_;
   SharedTable<std::tuple<std::uint64_t, std::uint32_t, std::uint32_t, bool, bool>, Batch> batches_;
   std::uint64_t structure_ = 0;
+  dvec3 origin_{0};
+  std::uint64_t instants_ = 0;
+  dvec3 originShift_{0};  ///< What the last instant's positions need added.
+  std::vector<MotionBreak> breaks_;
 };
 
 }  // namespace weft::draw

@@ -77,7 +77,7 @@ void GpuScene::update(const Scene& scene, bool advance, double time) {
   // If anything below throws, the next update starts from nothing.
   tables.identity = 0;
   ++tables.instant;
-  tables.drawables.beginInstant();
+  tables.drawables.beginInstant(scene.origin());
   if (changed) tables.bounds.reset();
   for (const std::uint32_t image : images) tables.materials.updateImage(scene, image);
   std::set<std::uint32_t> rebatched;
@@ -111,6 +111,10 @@ bool GpuScene::hasMotion() const {
 
 bool GpuScene::hasDeformedMotion() const {
   return tables_->drawables.hasDeformedMotion();
+}
+
+std::span<const MotionBreak> GpuScene::motionBreaks() const {
+  return tables_->drawables.motionBreaks();
 }
 
 std::span<const Bounds> GpuScene::changedBounds() const {

@@ -163,9 +163,10 @@ void poseScene(Scene& scene, std::span<const ClipState> states) {
     const auto& [translation, rotation, scale, weights] = node.blends;
     const auto vectorOf = [](const Values& xyz) { return dvec3(xyz[0], xyz[1], xyz[2]); };
     if (node.movesNode) {
-      scene.setTransform(
-          node.first->node,
-          Transform{vectorOf(translation.mean), quaternionOf(rotation.mean), vectorOf(scale.mean)});
+      const dvec3 origin = scene.node(node.first->node).parent ? dvec3(0) : scene.origin();
+      scene.setTransform(node.first->node,
+                         Transform{vectorOf(translation.mean) - origin, quaternionOf(rotation.mean),
+                                   vectorOf(scale.mean)});
     }
     if (node.morphs)
       scene.setMorphWeights(node.first->node, {weights.mean.begin(), weights.mean.end()});

@@ -22,6 +22,7 @@ NodeId Hierarchy::add(Node node) {
 void Hierarchy::replace(std::uint32_t index, Node node) {
   if (node.id == 0) node.id = index + 1;
   if (node.parent != nodes_[index].parent || node.transform != nodes_[index].transform) {
+    if (node.parent != nodes_[index].parent) markJump(index);
     setParent(index, node.parent.index);
     markStale(index);
   }
@@ -36,12 +37,19 @@ void Hierarchy::setTransform(std::uint32_t index, const dmat4& transform) {
 
 void Hierarchy::setInstances(std::uint32_t index, std::vector<mat4> instances) {
   nodes_[index].instances = std::move(instances);
-  markChanged(index);
+  markEdited(index);
 }
 
 void Hierarchy::setMorphWeights(std::uint32_t index, std::vector<float> weights) {
   nodes_[index].morphWeights = std::move(weights);
-  markChanged(index);
+  markEdited(index);
+}
+
+void Hierarchy::markJump(std::uint32_t index) {
+  for (std::uint32_t at = index; at != none; at = after(at, index)) {
+    ++links_[at].jumps;
+    markChanged(at);
+  }
 }
 
 void Hierarchy::remove(std::uint32_t index) {
@@ -50,7 +58,8 @@ void Hierarchy::remove(std::uint32_t index) {
   for (std::uint32_t at = index; at != none; at = after(at, index)) free_.push_back(at);
   for (const std::uint32_t freed : std::span(free_).subspan(first)) {
     store(freed, {});
-    links_[freed] = {.generation = links_[freed].generation + 1, .changed = true};
+    links_[freed] = {
+        .generation = links_[freed].generation + 1, .edits = links_[freed].edits, .changed = true};
   }
 }
 
@@ -96,7 +105,7 @@ void Hierarchy::store(std::uint32_t index, Node node) {
   if (nodes_[index].light) --lightCount_;
   if (node.light) ++lightCount_;
   nodes_[index] = std::move(node);
-  markChanged(index);
+  markEdited(index);
 }
 
 void Hierarchy::setParent(std::uint32_t index, std::uint32_t parent) {
@@ -115,6 +124,11 @@ void Hierarchy::setParent(std::uint32_t index, std::uint32_t parent) {
 
 void Hierarchy::markChanged(std::uint32_t index) {
   if (!std::exchange(links_[index].changed, true)) changed_.push_back(index);
+}
+
+void Hierarchy::markEdited(std::uint32_t index) {
+  ++links_[index].edits;
+  markChanged(index);
 }
 
 void Hierarchy::markStale(std::uint32_t root) {

@@ -16,7 +16,8 @@ class Hierarchy {
   void setTransform(std::uint32_t index, const dmat4& transform);
   void setInstances(std::uint32_t index, std::vector<mat4> instances);
   void setMorphWeights(std::uint32_t index, std::vector<float> weights);
-  /// With its descendants.
+  /// These two are with its descendants.
+  void markJump(std::uint32_t index);
   void remove(std::uint32_t index);
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(links_.size()); }
@@ -27,6 +28,9 @@ class Hierarchy {
   [[nodiscard]] bool isWithin(std::uint32_t index, std::uint32_t root) const;
 
   const dmat4& world(std::uint32_t index);
+  Scene::Pose poseAt(std::uint32_t index) {
+    return {world(index), links_[index].edits, links_[index].jumps};
+  }
   /// Brings the world transforms and the log up to date.
   const ChangeLog& flush();
 
@@ -39,6 +43,8 @@ class Hierarchy {
     std::uint32_t previous = none;
     std::uint32_t next = none;
     std::uint32_t generation = 0;
+    std::uint32_t edits = 0;
+    std::uint32_t jumps = 0;
     bool alive = false;
     bool stale = false;    ///< Its world transform is out of date, and so are its descendants'.
     bool changed = false;  ///< It is in `changed_`.
@@ -47,6 +53,7 @@ class Hierarchy {
   void store(std::uint32_t index, Node node);
   void setParent(std::uint32_t index, std::uint32_t parent);
   void markChanged(std::uint32_t index);
+  void markEdited(std::uint32_t index);
   void markStale(std::uint32_t root);
   /// The next node of `root`'s subtree in depth-first order, or none.
   [[nodiscard]] std::uint32_t after(std::uint32_t index, std::uint32_t root,

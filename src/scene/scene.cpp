@@ -79,6 +79,8 @@ struct Scene::Data {
   Registry<MeshId, BoundedMesh> meshes{"mesh ID"};
   GeometryChecker geometries;
   Hierarchy nodes;
+  dvec3 origin{0};
+  std::uint32_t originEpoch = 0;
 };
 
 Scene::Scene() = default;
@@ -169,6 +171,11 @@ void Scene::setTransform(NodeId id, const dmat4& transform) {
   data().nodes.setTransform(id.index, transform);
 }
 
+void Scene::teleport(NodeId id, const dmat4& transform) {
+  setTransform(id, transform);
+  data().nodes.markJump(id.index);
+}
+
 void Scene::setInstances(NodeId id, std::vector<mat4> instances) {
   validateInstances(instances, node(id).name);
   data().nodes.setInstances(id.index, std::move(instances));
@@ -193,6 +200,32 @@ const Node& Scene::node(NodeId id) const {
 
 const dmat4& Scene::worldTransform(NodeId id) const {
   return data().nodes.world(indexIn(*this, id));
+}
+
+void Scene::rebase(const dvec3& offset) {
+  require(allFinite(origin() + offset), "origin", {}, "its offset must be finite");
+  std::vector<std::pair<NodeId, dmat4>> roots;
+  for (const NodeId id : nodes()) {
+    if (node(id).parent) continue;
+    dmat4& shifted = roots.emplace_back(id, node(id).transform).second;
+    shifted[3] -= dvec4(offset, 0);
+    validateTransform(shifted, node(id).name);
+  }
+  for (const auto& [id, shifted] : roots) setTransform(id, shifted);
+  for (DebugLine& line : debugLines) {
+    line.from -= offset;
+    line.to -= offset;
+  }
+  data().origin += offset;
+  ++data().originEpoch;
+}
+
+dvec3 Scene::origin() const {
+  return data().origin;
+}
+
+std::uint32_t Scene::originEpoch() const {
+  return data().originEpoch;
 }
 
 std::vector<NodeId> Scene::nodes() const {
@@ -260,6 +293,12 @@ Scene::Table Scene::nodeTable() const {
 
 NodeId Scene::nodeAt(std::uint32_t index) const {
   return data().nodes.idAt(index);
+}
+
+Scene::Pose Scene::poseAt(std::uint32_t index) const {
+  Hierarchy& nodes = data().nodes;
+  require(index < nodes.size(), "node index", {}, "use one below the node table's size");
+  return nodes.poseAt(index);
 }
 
 std::uint64_t Scene::identity() const {

@@ -23,6 +23,13 @@ struct PlacedLight {
   vec3 direction{0, 0, -1};
 };
 
+/// A node that has appeared, gone, jumped or got another mesh. It has no velocity, and for its draw
+/// records `hasValidMotion` in weft/scene.wgsl is false.
+struct MotionBreak {
+  NodeId node{};     ///< None if it has gone.
+  Bounds vacated{};  ///< Around what its index drew in the last instant, from the present origin.
+};
+
 namespace draw {
 struct SceneTables;
 }
@@ -45,6 +52,8 @@ class GpuScene {
   [[nodiscard]] bool hasMotion() const;
   /// Whether that is partly because vertices have moved within their mesh.
   [[nodiscard]] bool hasDeformedMotion() const;
+  /// Those of this instant. A scene's first instant has none.
+  [[nodiscard]] std::span<const MotionBreak> motionBreaks() const;
 
   /// A few boxes around all that changed shape, place or coverage as this instant began, both as it
   /// was and as it is. What depends on geometry alone, such as a shadow, is unchanged elsewhere.

@@ -106,9 +106,13 @@ class Scene {
   [[nodiscard]] std::span<const Bounds> primitiveBounds(MeshId id) const;
 
   NodeId addNode(Node node);
-  /// Replaces all of it. Its children stay; a parent among its descendants is refused.
+  /// Replaces all of it. Its children stay; a parent among its descendants is refused. A new parent
+  /// counts as a teleport.
   void setNode(NodeId id, Node node);
   void setTransform(NodeId id, const dmat4& transform);
+  /// Sets the transform as a jump: in the next frame, the node, its descendants and the skins that
+  /// they bend have no velocity, whatever else is done to them.
+  void teleport(NodeId id, const dmat4& transform);
   void setInstances(NodeId id, std::vector<mat4> instances);
   void setMorphWeights(NodeId id, std::vector<float> weights);
   /// With its descendants.
@@ -116,6 +120,14 @@ class Scene {
   [[nodiscard]] bool contains(NodeId id) const;
   [[nodiscard]] const Node& node(NodeId id) const;
   [[nodiscard]] const dmat4& worldTransform(NodeId id) const;
+
+  /// Makes the point `offset` the origin, which moves the root nodes and the debug lines by -offset
+  /// and gives them no velocity. Move each view's camera likewise. Animation clips and the
+  /// environment's heights stay relative to the first origin.
+  void rebase(const dvec3& offset);
+  /// The sum of those offsets, and their number.
+  [[nodiscard]] dvec3 origin() const;
+  [[nodiscard]] std::uint32_t originEpoch() const;
 
   /// In order of index.
   [[nodiscard]] std::vector<NodeId> nodes() const;
@@ -141,6 +153,13 @@ class Scene {
   [[nodiscard]] Table nodeTable() const;
   /// The node at an index, or none where one was removed. Other IDs are `{index}`.
   [[nodiscard]] NodeId nodeAt(std::uint32_t index) const;
+  struct Pose {
+    const dmat4& world;
+    std::uint32_t edits;  ///< Differs after any change at this index but of the world transform.
+    std::uint32_t jumps;  ///< Differs after a teleport of the node or an ancestor.
+  };
+  /// For an index below the node table's size.
+  [[nodiscard]] Pose poseAt(std::uint32_t index) const;
   /// Differs between any two scenes of a process, and moves with the contents.
   [[nodiscard]] std::uint64_t identity() const;
 
