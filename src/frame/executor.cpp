@@ -62,8 +62,8 @@ void Executor::run(const Graph& graph, Encoder& encoder, const RunOptions& optio
   if (timestamps) {
     constexpr std::size_t mostPending = 8;
     times(pendingTimes_.size() >= mostPending);
-    pendingTimes_.push_back(
-        {timestamps, options.timing == Timing::Passes ? report_ : nullptr, runs_});
+    pendingTimes_.push_back({timestamps, options.timing == Timing::Passes ? report_ : nullptr,
+                             runs_, pool_->device().generation()});
   }
   ++runs_;
 }
@@ -160,14 +160,18 @@ void Executor::beginRender(const Frame& frame, const Pass& pass, std::uint32_t f
 }
 
 const std::optional<GpuTimes>& Executor::times(bool wait) {
+  const Device& device = pool_->device();
+  std::erase_if(pendingTimes_, [&](const PendingTimes& pending) {
+    return pending.generation != device.generation();
+  });
   std::optional<PendingTimes> newest;
   for (; !pendingTimes_.empty() && (wait || pendingTimes_.front().timestamps.ready());
        pendingTimes_.pop_front()) {
     newest = std::move(pendingTimes_.front());
   }
-  if (!newest) return times_;
+  if (!newest || device.isLost()) return times_;
 
-  const std::vector<double> stamps = millisecondsOf(newest->timestamps, pool_->device());
+  const std::vector<double> stamps = millisecondsOf(newest->timestamps, device);
   GpuTimes times{newest->run, stamps.back()};
   for (std::size_t index = 0; newest->passes && index + 1 < stamps.size(); ++index) {
     const GraphReport::Pass& pass = newest->passes->passes[index];

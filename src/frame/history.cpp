@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <exception>
 #include <utility>
 #include <weft/frame/history.hpp>
 
@@ -32,9 +33,12 @@ constexpr Usage bufferUsage = Usage::Storage | Usage::Uniform | Usage::Indirect 
 
 }  // namespace
 
-TextureHandle History::importPreviousIfCompatible(std::string_view name, const TextureDesc& desc) {
-  const Entry& entry = touch(name);
-  if (!entry.valid || !holds(entry.current.texture, graph().shapeOf(desc))) return {};
+TextureHandle History::importPreviousIfCompatible(std::string_view name, const TextureDesc& desc,
+                                                  HistoryUse use) {
+  Entry& entry = touch(name);
+  const bool fits = holds(entry.current.texture, graph().shapeOf(desc));
+  judge(name, entry, use, fits);
+  if (!fits || !entry.isReadable()) return {};
   return graph().importTexture(fmt::format("{} (previous)", name), entry.current.texture, lifetime);
 }
 
@@ -44,8 +48,25 @@ TextureHandle History::createNext(std::string_view name, const TextureDesc& desc
   return {claim(name, &shape, 0, {.entry = &entry, .toSpare = true, .keepsSpare = true})};
 }
 
-Kept<BufferHandle> History::keep(std::string_view name, std::uint64_t bytes) {
+Kept<BufferHandle> History::keep(std::string_view name, std::uint64_t bytes, HistoryUse use) {
+  Entry& entry = touch(name);
+  judge(name, entry, use, holds(entry.current.buffer, bytes));
   return keepBuffer(name, bytes, 0);
+}
+
+float History::conversion(std::string_view name) const {
+  const auto done = std::ranges::find(done_, name, &Reset::history);
+  return done != done_.end() ? static_cast<float>(done->factor) : 1;
+}
+
+void History::judge(std::string_view name, Entry& entry, HistoryUse use, bool fits) {
+  if (std::exchange(entry.isJudged, true)) return;
+  entry.use = use;
+  std::optional<Reset> outcome = outcomeOf(resets_, name, use);
+  if (outcome) entry.policy = outcome->policy;
+  if (entry.isReadable() && !fits)
+    outcome = {ResetCause::Resize, std::string(name), ResetPolicy::Reseed};
+  if (outcome) done_.push_back(std::move(*outcome));
 }
 
 Kept<TextureHandle> History::cache(std::string_view name, const TextureDesc& desc,
@@ -67,9 +88,9 @@ Kept<BufferHandle> History::cache(std::string_view name, std::uint64_t bytes,
 Kept<BufferHandle> History::keepBuffer(std::string_view name, std::uint64_t bytes,
                                        std::uint64_t contents) {
   Entry& entry = touch(name);
-  const bool fits = holds(entry.current.buffer, bytes);
+  const bool fits = holds(entry.current.buffer, bytes) && !entry.skipsFrame();
   return {{claim(name, nullptr, bytes, {.entry = &entry, .toSpare = !fits, .contents = contents})},
-          fits && entry.valid && entry.contents == contents};
+          fits && entry.isReadable() && entry.contents == contents};
 }
 
 Handle History::claim(std::string_view name, const TextureShape* shape, std::uint64_t bytes,
@@ -122,17 +143,36 @@ std::uint64_t History::claimedBytes() const {
   return total;
 }
 
-void History::begin(Graph& graph) {
+void History::begin(Graph& graph, std::span<const Reset> resets) {
   graph_ = &graph;
+  resets_ = resets;
+  done_.clear();
   writes_.clear();
   actions_.clear();
+  if (std::exchange(generation_, device_.generation()) != device_.generation()) entries_.clear();
+  for (auto& [name, entry] : entries_) {
+    entry.policy.reset();
+    entry.isJudged = false;
+  }
 }
 
 void History::commit() {
+  for (auto& [name, entry] : entries_) {
+    // What this frame did not read must not carry its past across the reset.
+    if (!entry.isJudged && !entry.isCache && entry.valid) {
+      const std::optional<Reset> outcome = outcomeOf(resets_, name, {.kind = entry.use.kind});
+      entry.policy = outcome ? outcome->policy : std::nullopt;
+    }
+    entry.valid = entry.skipsFrame() ? entry.valid : entry.isReadable();
+  }
   const declared::Frame& frame = graph().declarations();
   for (const Write& write : writes_) {
-    if (frame.versions[graph().resource(write.handle).latest].writer == declared::none) continue;
     Entry& entry = *write.entry;
+    if (entry.policy == ResetPolicy::Bypass) {
+      entry.spare.buffer = {};
+      continue;
+    }
+    if (frame.versions[graph().resource(write.handle).latest].writer == declared::none) continue;
     if (write.toSpare) std::swap(entry.current, entry.spare);
     if (!write.keepsSpare || !holds(entry.spare.texture, entry.current.texture.shape()))
       entry.spare = {};
@@ -140,10 +180,23 @@ void History::commit() {
     entry.contents = write.contents;
   }
   writes_.clear();
+  resets_ = {};
   ++commits_;
+  runActions();
+}
+
+void History::runActions() {
+  std::exception_ptr first;
   // An action may add another.
-  for (std::size_t done = 0; done < actions_.size();) (*actions_[done++])();
+  for (std::size_t done = 0; done < actions_.size();) {
+    try {
+      (*actions_[done++])();
+    } catch (...) {
+      if (!first) first = std::current_exception();
+    }
+  }
   actions_.clear();
+  if (first) std::rethrow_exception(first);
 }
 
 void History::releaseUnused(std::uint64_t frames) {

@@ -38,6 +38,7 @@ void ResourcePool::renew(Lease& lease, std::span<const Plan::Slot> slots,
   // Old memory goes before new is taken, so a resize never holds both.
   offered.clear();
 
+  const Device::CacheScope transient(device_);
   for (std::size_t index = 0; index < slots.size(); ++index) {
     if (lease[index]) continue;
     Entry entry{slots[index]};

@@ -23,6 +23,7 @@ constexpr auto usableFeatures = std::to_array<NamedFeature>({
     {WGPUFeatureName_Float32Filterable, "float32-filterable"},
     {WGPUFeatureName_RG11B10UfloatRenderable, "rg11b10ufloat-renderable"},
     {feature(WGPUNativeFeature_ShaderPrimitiveIndex), "primitive-index"},
+    {feature(WGPUNativeFeature_Subgroup), "subgroups"},
     {feature(WGPUNativeFeature_TextureAdapterSpecificFormatFeatures), "adapter-format-features"},
 });
 
@@ -40,6 +41,20 @@ std::string_view backendName(WGPUBackendType backend) {
   if (backend == WGPUBackendType_Metal) return "Metal";
   return backend == WGPUBackendType_D3D12 ? "D3D12" : "Vulkan";
 }
+
+std::vector<Adapter> enumerate(WGPUInstance instance) {
+  std::vector<WGPUAdapter> natives(wgpuInstanceEnumerateAdapters(instance, nullptr, nullptr));
+  if (!natives.empty()) wgpuInstanceEnumerateAdapters(instance, nullptr, natives.data());
+  std::vector<Adapter> adapters;
+  adapters.reserve(natives.size());
+  for (WGPUAdapter native : natives) adapters.push_back(describe(native));
+  std::ranges::stable_sort(adapters, {}, [](const Adapter& adapter) {
+    return std::ranges::find(typeNames, adapter.info.type);
+  });
+  return adapters;
+}
+
+}  // namespace
 
 Adapter describe(WGPUAdapter native) {
   Adapter adapter{NativeAdapter(native)};
@@ -61,20 +76,6 @@ Adapter describe(WGPUAdapter native) {
   }
   return adapter;
 }
-
-std::vector<Adapter> enumerate(WGPUInstance instance) {
-  std::vector<WGPUAdapter> natives(wgpuInstanceEnumerateAdapters(instance, nullptr, nullptr));
-  if (!natives.empty()) wgpuInstanceEnumerateAdapters(instance, nullptr, natives.data());
-  std::vector<Adapter> adapters;
-  adapters.reserve(natives.size());
-  for (WGPUAdapter native : natives) adapters.push_back(describe(native));
-  std::ranges::stable_sort(adapters, {}, [](const Adapter& adapter) {
-    return std::ranges::find(typeNames, adapter.info.type);
-  });
-  return adapters;
-}
-
-}  // namespace
 
 NativeInstance createInstance() {
   // With the default flags, every indirect call hides a validation pass.

@@ -14,6 +14,9 @@ struct Adapter {
   WGPULimits limits{};
 };
 
+/// Takes over the reference.
+Adapter describe(WGPUAdapter native);
+
 NativeInstance createInstance();
 
 /// Throws NoAdapter.

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 #include <weft/gpu/commands.hpp>
 
@@ -10,23 +11,41 @@ namespace weft {
 namespace gpu {
 
 BufferState::BufferState(Device owner, std::uint64_t bytes, Usage allowed, std::string_view name)
-    : device(std::move(owner)), size(bytes), usage(allowed), label(name), id(newObjectId()) {
+    : Restorable(std::move(owner)), size(bytes), usage(allowed), label(name), id(newObjectId()) {
+  native = create();
+}
+
+NativeBuffer BufferState::create() const {
   const auto flag = [&](Usage wanted, WGPUBufferUsage nativeUsage) {
     return includes(usage, wanted) ? nativeUsage : WGPUBufferUsage_None;
   };
-  native = device.state().createBuffer(size,
-                                       flag(Usage::Storage, WGPUBufferUsage_Storage) |
-                                           flag(Usage::Uniform, WGPUBufferUsage_Uniform) |
-                                           flag(Usage::Vertex, WGPUBufferUsage_Vertex) |
-                                           flag(Usage::Index, WGPUBufferUsage_Index) |
-                                           flag(Usage::Indirect, WGPUBufferUsage_Indirect) |
-                                           flag(Usage::CopySource, WGPUBufferUsage_CopySrc) |
-                                           flag(Usage::CopyTarget, WGPUBufferUsage_CopyDst),
-                                       label);
+  return device.state().createBuffer(size,
+                                     flag(Usage::Storage, WGPUBufferUsage_Storage) |
+                                         flag(Usage::Uniform, WGPUBufferUsage_Uniform) |
+                                         flag(Usage::Vertex, WGPUBufferUsage_Vertex) |
+                                         flag(Usage::Index, WGPUBufferUsage_Index) |
+                                         flag(Usage::Indirect, WGPUBufferUsage_Indirect) |
+                                         flag(Usage::CopySource, WGPUBufferUsage_CopySrc) |
+                                         flag(Usage::CopyTarget, WGPUBufferUsage_CopyDst),
+                                     label);
 }
 
 BufferState::~BufferState() {
   device.state().retireBuffer(id, size);
+}
+
+void BufferState::restore() {
+  native = create();
+  device.state().retireBuffer(id, size);
+  upload(written, 0);
+}
+
+void BufferState::upload(std::span<const std::byte> bytes, std::uint64_t offset) const {
+  if (bytes.empty()) return;
+  DeviceState& owner = device.state();
+  owner.require("writing a buffer", [&] {
+    wgpuQueueWriteBuffer(owner.queue.get(), native.get(), offset, bytes.data(), bytes.size());
+  });
 }
 
 }  // namespace gpu
@@ -57,12 +76,11 @@ void Buffer::write(std::span<const std::byte> bytes, std::uint64_t offset) const
                             offset, buffer.label, size()),
                 {.remedy = "stay inside it, in multiples of four bytes"});
   }
-  if (bytes.empty()) return;
-  gpu::DeviceState& device = buffer.device.state();
-  device.require("writing a buffer", [&] {
-    wgpuQueueWriteBuffer(device.queue.get(), buffer.native.get(), offset, bytes.data(),
-                         bytes.size());
-  });
+  if (buffer.keepsCopy) {
+    buffer.written.resize(std::max<std::size_t>(buffer.written.size(), offset + bytes.size()));
+    std::ranges::copy(bytes, buffer.written.data() + offset);
+  }
+  buffer.upload(bytes, offset);
 }
 
 std::vector<std::byte> Buffer::read() const {

@@ -35,4 +35,9 @@ void BufferPool::trim() {
   });
 }
 
+void BufferPool::clear() {
+  for (const auto& buffer : buffers_) device_.retireBuffer(buffer->id, buffer->size);
+  buffers_.clear();
+}
+
 }  // namespace weft::gpu

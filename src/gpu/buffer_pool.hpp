@@ -27,6 +27,8 @@ class BufferPool {
   std::shared_ptr<PooledBuffer> take(std::uint64_t size);
   /// Releases those that have long been idle.
   void trim();
+  /// Lets go of them all, for a device that is lost.
+  void clear();
 
  private:
   DeviceState& device_;

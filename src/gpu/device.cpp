@@ -2,77 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <weft/core/log.hpp>
 
 #include "device_state.hpp"
 #include "resources.hpp"
 
 namespace weft {
 namespace gpu {
-namespace {
-
-Capabilities capabilitiesOf(WGPUDevice device) {
-  WGPULimits limits{};
-  wgpuDeviceGetLimits(device, &limits);
-  const auto has = [&](WGPUFeatureName name) { return wgpuDeviceHasFeature(device, name) != 0; };
-  return {.timestamps = has(WGPUFeatureName_TimestampQuery),
-          .primitiveIndex = has(feature(WGPUNativeFeature_ShaderPrimitiveIndex)),
-          .indirectFirstInstance = has(WGPUFeatureName_IndirectFirstInstance),
-          .depthClamp = has(WGPUFeatureName_DepthClipControl),
-          .float32Filterable = has(WGPUFeatureName_Float32Filterable),
-          .maxTextureSize = limits.maxTextureDimension2D,
-          .maxTextureSize3d = limits.maxTextureDimension3D,
-          .maxTextureLayers = limits.maxTextureArrayLayers,
-          .maxSampledTextures = limits.maxSampledTexturesPerShaderStage,
-          .maxSamplers = limits.maxSamplersPerShaderStage,
-          .maxStorageTextures = limits.maxStorageTexturesPerShaderStage,
-          .maxAttachmentBytes = limits.maxColorAttachmentBytesPerSample,
-          .maxBufferSize = limits.maxBufferSize,
-          .maxStorageBinding = limits.maxStorageBufferBindingSize};
-}
-
-NativeDevice openDevice(const Adapter& adapter, bool baseline, bool& lost) {
-  // Without these two callbacks, an error or a lost device aborts the process.
-  const WGPUDeviceDescriptor descriptor{
-      .requiredFeatureCount = baseline ? 0 : adapter.features.size(),
-      .requiredFeatures = adapter.features.data(),
-      .requiredLimits = baseline ? nullptr : &adapter.limits,
-      .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
-                                 .callback = [](const WGPUDevice*, WGPUDeviceLostReason,
-                                                WGPUStringView, void* flag,
-                                                void*) { *static_cast<bool*>(flag) = true; },
-                                 .userdata1 = &lost},
-      .uncapturedErrorCallbackInfo = {
-          .callback = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message, void*, void*) {
-            warn(flatten(fromNative(message)));
-          }}};
-  NativeDevice device;
-  std::string refusal;
-  wgpuAdapterRequestDevice(adapter.native.get(), &descriptor,
-                           {.mode = WGPUCallbackMode_AllowSpontaneous,
-                            .callback =
-                                [](WGPURequestDeviceStatus, WGPUDevice opened,
-                                   WGPUStringView message, void* result, void* reason) {
-                                  static_cast<NativeDevice*>(result)->reset(opened);
-                                  *static_cast<std::string*>(reason) = flatten(fromNative(message));
-                                },
-                            .userdata1 = &device,
-                            .userdata2 = &refusal});
-  if (!device) {
-    throw Error(ErrorCode::NoAdapter, fmt::format("cannot open {}: {}", adapter.info.name, refusal),
-                {.remedy = "choose another adapter"});
-  }
-  return device;
-}
-
-}  // namespace
-
-DeviceState::DeviceState(const DeviceOptions& options)
-    : instance(createInstance()),
-      adapter(chooseAdapter(instance.get(), options)),
-      device(openDevice(adapter, options.baseline, lost)),
-      queue(wgpuDeviceGetQueue(device.get())),
-      capabilities(capabilitiesOf(device.get())) {}
 
 void DeviceState::beginAttempt() const {
   wgpuDevicePushErrorScope(device.get(), WGPUErrorFilter_OutOfMemory);
@@ -93,16 +28,31 @@ std::optional<NativeError> DeviceState::endAttempt() const {
       .userdata1 = &error};
   wgpuDevicePopErrorScope(device.get(), keep);
   wgpuDevicePopErrorScope(device.get(), keep);
-  if (lost && !error) error = {WGPUErrorType_Unknown, "the device is lost"};
   return error;
 }
 
-Error DeviceState::errorFor(std::string_view what, const NativeError& error) const {
-  ErrorCode code = ErrorCode::DeviceRejected;
-  if (error.type == WGPUErrorType_OutOfMemory) code = ErrorCode::OutOfMemory;
-  if (lost || error.message.find("device is lost") != std::string::npos)
-    code = ErrorCode::DeviceLost;
-  return {code, fmt::format("{} failed: {}", what, flatten(error.message))};
+Error DeviceState::errorFor(std::string_view what, const NativeError& error) {
+  if (isLost()) {
+    return {ErrorCode::DeviceLost,
+            fmt::format("{} failed: the device is lost", what),
+            {.remedy = "render a frame or call Device::recover, and try again"}};
+  }
+  return {
+      error.type == WGPUErrorType_OutOfMemory ? ErrorCode::OutOfMemory : ErrorCode::DeviceRejected,
+      fmt::format("{} failed: {}", what, flatten(error.message))};
+}
+
+void DeviceState::requireAlive(std::string_view what) {
+  if (isLost()) throw errorFor(what, {});
+}
+
+void DeviceState::poll(std::uint64_t submission) {
+  // Polling for a submission that this queue never made aborts the process.
+  submission = std::min(submission, lastSubmission);
+  if (lost || (submission != 0 && submission <= lostSubmissions)) return;
+  const WGPUSubmissionIndex index = submission - lostSubmissions;
+  wgpuDevicePoll(device.get(), submission != 0 ? 1 : 0, submission != 0 ? &index : nullptr);
+  finishedSubmission = std::max(finishedSubmission, submission);
 }
 
 bool DeviceState::canFilter(Format format) const {
@@ -159,8 +109,13 @@ std::string flatten(std::string_view message) {
 
 }  // namespace gpu
 
-Device::Device(const DeviceOptions& options)
-    : state_(std::make_shared<gpu::DeviceState>(options)) {}
+Device::Device(const DeviceOptions& options) : state_(std::make_shared<gpu::DeviceState>()) {
+  state_->options = options;
+  state_->instance = gpu::createInstance();
+  state_->open();
+}
+
+Device::Device(gpu::DeviceState& state) : state_(state.shared_from_this()) {}
 
 const AdapterInfo& Device::adapter() const {
   return state_->adapter.info;
@@ -177,13 +132,17 @@ DeviceCounters Device::counters() const {
 
 bool Device::supports(Format format, Usage usage) const {
   const auto key = (static_cast<std::uint32_t>(usage) << 8U) | static_cast<std::uint32_t>(format);
-  const auto [known, isNew] = state_->formatSupport.try_emplace(key);
-  if (isNew) {
-    // The C API cannot be asked what a format is good for, so try it.
-    known->second = !state_->attempt(
-        [&] { gpu::createNativeTexture(*state_, {.size = {1, 1}, .format = format}, usage, {}); });
-  }
-  return known->second;
+  const auto known = state_->formatSupport.find(key);
+  if (known != state_->formatSupport.end()) return known->second;
+  // The C API cannot be asked what a format is good for, so try it.
+  const bool refused =
+      state_
+          ->attempt([&] {
+            gpu::createNativeTexture(*state_, {.size = {1, 1}, .format = format}, usage, {});
+          })
+          .has_value();
+  if (refused) state_->requireAlive("trying a format");
+  return state_->formatSupport[key] = !refused;
 }
 
 bool Device::canFilter(Format format) const {
@@ -200,7 +159,8 @@ Format Device::firstStorable(std::initializer_list<Format> formats) const {
 
 void Device::wait() const {
   state_->bindGroups.collect();
-  wgpuDevicePoll(state_->device.get(), 1, nullptr);
+  if (!state_->lost) wgpuDevicePoll(state_->device.get(), 1, nullptr);
+  state_->finishedSubmission = state_->lastSubmission;
 }
 
 std::uint64_t Device::lastSubmission() const {
@@ -208,9 +168,35 @@ std::uint64_t Device::lastSubmission() const {
 }
 
 void Device::waitFor(std::uint64_t submission) const {
-  // Polling for a submission that was never made aborts the process.
-  const WGPUSubmissionIndex index = std::min(submission, state_->lastSubmission);
-  if (index != 0) wgpuDevicePoll(state_->device.get(), 1, &index);
+  if (submission != 0) state_->poll(submission);
+}
+
+bool Device::hasFinished(std::uint64_t submission) const {
+  using Flag = std::shared_ptr<std::atomic<bool>>;
+  gpu::DeviceState& self = *state_;
+  const auto isKnown = [&] {
+    if (self.watchedHasFinished && *self.watchedHasFinished) {
+      self.finishedSubmission = std::max(self.finishedSubmission, self.watchedSubmission);
+      self.watchedHasFinished = nullptr;
+    }
+    return std::min(submission, self.lastSubmission) <= self.finishedSubmission;
+  };
+  if (isKnown() || self.isLost()) return true;
+  // The queue is watched only on demand, so that frames which nobody asks about pay nothing.
+  if (!self.watchedHasFinished) {
+    self.watchedSubmission = self.lastSubmission;
+    self.watchedHasFinished = std::make_shared<std::atomic<bool>>();
+    wgpuQueueOnSubmittedWorkDone(
+        self.queue.get(), {.mode = WGPUCallbackMode_AllowSpontaneous,
+                           .callback =
+                               [](WGPUQueueWorkDoneStatus, void* pointer, void*) {
+                                 const std::unique_ptr<Flag> flag(static_cast<Flag*>(pointer));
+                                 **flag = true;
+                               },
+                           .userdata1 = new Flag(self.watchedHasFinished)});
+  }
+  self.poll();
+  return isKnown();
 }
 
 }  // namespace weft

@@ -12,9 +12,11 @@ namespace gpu {
 
 EncoderState::EncoderState(Device owner) : device(std::move(owner)) {
   DeviceState& state = device.state();
+  state.requireAlive("starting to record");
   state.require("starting to record", [&] {
     encoder.reset(wgpuDeviceCreateCommandEncoder(state.device.get(), nullptr));
   });
+  ++state.openEncoders;
 }
 
 EncoderState::Constants EncoderState::addConstants(std::span<const std::byte> bytes) {
@@ -122,7 +124,10 @@ Encoder::Encoder(std::unique_ptr<gpu::EncoderState> state)
     : Commands(state.get()), owned_(std::move(state)) {}
 
 Encoder::~Encoder() {
-  if (owned_->encoder) owned_->device.state().attempt([&] { owned_->endPass(); });
+  if (!owned_->encoder) return;
+  gpu::DeviceState& owner = owned_->device.state();
+  owner.attempt([&] { owned_->endPass(); });
+  --owner.openEncoders;
 }
 
 void Encoder::beginRender(std::span<const RenderAttachment> attachments, std::string_view label) {
@@ -216,7 +221,9 @@ void Encoder::submit() {
   gpu::DeviceState& owner = self.device.state();
   for (const Texture& texture : self.windowTextures) gpu::throwIfExpired(texture.state());
   // Submitting an invalid command buffer aborts the process, so every error must surface here.
+  owner.requireAlive("submitting");
   gpu::NativeCommandBuffer commands;
+  --owner.openEncoders;
   owner.require("recording", [&] {
     self.endPass();
     commands.reset(wgpuCommandEncoderFinish(std::exchange(self.encoder, {}).get(), nullptr));
@@ -226,9 +233,9 @@ void Encoder::submit() {
     }
   });
   WGPUCommandBuffer native = commands.get();
-  const WGPUSubmissionIndex index = wgpuQueueSubmitForIndex(owner.queue.get(), 1, &native);
-  owner.lastSubmission = index;
-  for (const auto& readback : std::exchange(self.readbacks, {})) readback->map(index);
+  owner.lastSubmission =
+      owner.lostSubmissions + wgpuQueueSubmitForIndex(owner.queue.get(), 1, &native);
+  for (const auto& readback : std::exchange(self.readbacks, {})) readback->map();
   self.constants.clear();
   for (const Texture& texture : self.windowTextures) texture.state().drawn = true;
 

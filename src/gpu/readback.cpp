@@ -31,11 +31,16 @@ ReadbackState::ReadbackState(Device owner, std::uint64_t bytesInRow, std::uint32
 ReadbackState::~ReadbackState() {
   // Unmapping also cancels a map that is pending.
   if (*status != Status::Mapping && *status != Status::Mapped) return;
+  if (isLost()) return;
   device.state().attempt([&] { wgpuBufferUnmap(buffer->native.get()); });
 }
 
-void ReadbackState::map(WGPUSubmissionIndex index) {
-  submission = index;
+bool ReadbackState::isLost() const {
+  return generation != device.generation() || device.isLost();
+}
+
+void ReadbackState::map() {
+  submission = device.lastSubmission();
   *status = Status::Mapping;
   const WGPUBufferMapCallbackInfo done{
       .mode = WGPUCallbackMode_AllowSpontaneous,
@@ -52,11 +57,10 @@ void ReadbackState::map(WGPUSubmissionIndex index) {
 }  // namespace gpu
 
 bool Readback::ready() const {
-  if (!state_) return false;
-  if (*state_->status == Status::Mapping) {
-    wgpuDevicePoll(state_->device.state().device.get(), 0, nullptr);
-  }
-  return *state_->status == Status::Mapped;
+  if (!state_ || *state_->status == Status::Recorded) return false;
+  if (*state_->status != Status::Mapping || state_->isLost()) return true;
+  state_->device.state().poll();
+  return *state_->status != Status::Mapping;
 }
 
 std::vector<std::byte> Readback::bytes() const {
@@ -64,12 +68,12 @@ std::vector<std::byte> Readback::bytes() const {
     throw Error(ErrorCode::InvalidArgument, "the readback's commands were never submitted");
   }
   const gpu::ReadbackState& state = *state_;
-  if (*state.status == Status::Mapping) {
-    wgpuDevicePoll(state.device.state().device.get(), 1, &state.submission);
-  }
-  if (*state.status == Status::Mapping) state.device.wait();
-  if (*state.status != Status::Mapped) {
-    throw Error(ErrorCode::DeviceLost, "the device did not return the data");
+  const bool isLost = state.isLost();
+  if (!isLost && *state.status == Status::Mapping) state.device.waitFor(state.submission);
+  if (!isLost && *state.status == Status::Mapping) state.device.wait();
+  if (isLost || *state.status != Status::Mapped) {
+    throw Error(ErrorCode::DeviceLost, "the data was lost with the device",
+                {.remedy = "render it again"});
   }
   const auto* mapped = static_cast<const std::byte*>(
       wgpuBufferGetConstMappedRange(state.buffer->native.get(), 0, state.rowPitch * state.rows));

@@ -16,7 +16,9 @@ struct ReadbackState {
   ~ReadbackState();
 
   /// After the copy has been submitted.
-  void map(WGPUSubmissionIndex index);
+  void map();
+  /// Touching its buffer then may abort the process.
+  [[nodiscard]] bool isLost() const;
 
   Device device;
   std::uint64_t rowBytes;
@@ -24,7 +26,8 @@ struct ReadbackState {
   std::uint32_t rows;
   Format format = Format::R8Unorm;
   std::shared_ptr<PooledBuffer> buffer;
-  WGPUSubmissionIndex submission = 0;
+  std::uint32_t generation = device.generation();
+  std::uint64_t submission = 0;
   /// Shared with the map callback, which may outlive this.
   std::shared_ptr<Status> status = std::make_shared<Status>(Status::Recorded);
 };

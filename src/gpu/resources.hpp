@@ -1,20 +1,24 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 #include <weft/gpu/buffer.hpp>
 #include <weft/gpu/texture.hpp>
 
 #include "native.hpp"
+#include "restorable.hpp"
 
 namespace weft::gpu {
 
-struct TextureState : DeviceImage {
+struct TextureState : DeviceImage, Restorable, std::enable_shared_from_this<TextureState> {
   TextureState(Device owner, NativeTexture texture, const TextureShape& textureShape, Usage allowed,
                std::string_view name);
   TextureState(const TextureState&) = delete;
   TextureState& operator=(const TextureState&) = delete;
-  ~TextureState();
+  ~TextureState() override;
+
+  void restore() override;
 
   /// Made on first use. `range` has real counts.
   WGPUTextureView view(const Subresources& range, WGPUTextureViewDimension dimension) const;
@@ -22,14 +26,16 @@ struct TextureState : DeviceImage {
   /// A window's texture is gone once it is presented, whoever still refers to it.
   void expire();
 
-  Device device;
   NativeTexture native;
+  bool ofHost = false;
   bool ofWindow = false;
   mutable bool drawn = false;  ///< Kept for a window's texture alone.
   TextureShape shape;
   Usage usage;
   std::string label;
   std::uint64_t id;
+  mutable std::map<std::uint32_t, std::vector<std::byte>> writtenMips;
+  mutable bool hasFilteredMips = false;
 
  private:
   struct View {
@@ -40,18 +46,24 @@ struct TextureState : DeviceImage {
   mutable std::vector<View> views_;
 };
 
-struct BufferState {
+struct BufferState : Restorable {
   BufferState(Device owner, std::uint64_t bytes, Usage allowed, std::string_view name);
   BufferState(const BufferState&) = delete;
   BufferState& operator=(const BufferState&) = delete;
-  ~BufferState();
+  ~BufferState() override;
 
-  Device device;
+  void restore() override;
+  void upload(std::span<const std::byte> bytes, std::uint64_t offset) const;
+
   NativeBuffer native;
   std::uint64_t size;
   Usage usage;
   std::string label;
   std::uint64_t id;
+  mutable std::vector<std::byte> written;
+
+ private:
+  [[nodiscard]] NativeBuffer create() const;
 };
 
 /// Unchecked: call it inside DeviceState::attempt.

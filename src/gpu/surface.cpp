@@ -20,8 +20,22 @@ struct SurfaceState {
   SurfaceState& operator=(const SurfaceState&) = delete;
   ~SurfaceState() {
     if (!native) return;
+    if (isOfLostDevice()) abandonAcquired();
     if (acquired) acquired->expire();
     device.wait();
+  }
+
+  [[nodiscard]] bool isOfLostDevice() const {
+    return generation != device.generation() || device.isLost();
+  }
+
+  /// A lost device can neither present its texture nor give it back, and to release that texture or
+  /// its surface aborts the process.
+  void abandonAcquired() {
+    if (!acquired) return;
+    std::ignore = acquired->native.release();
+    std::ignore = native.release();
+    std::exchange(acquired, {})->expire();
   }
 
   Device device;
@@ -29,6 +43,8 @@ struct SurfaceState {
   Format format = Format::RGBA8Unorm;
   Texture standIn;
 
+  NativeWindow window;
+  std::uint32_t generation = 0;
   NativeSurface native;
   Size configured;  ///< Empty when the window needs configuring.
   std::shared_ptr<TextureState> acquired;
@@ -52,6 +68,19 @@ Format bestFormat(const SurfaceState& surface) {
               {.remedy = "choose the adapter that drives the display"});
 }
 
+void connect(SurfaceState& surface) {
+  const WGPUSurfaceSourceXlibWindow source{.chain = {.sType = WGPUSType_SurfaceSourceXlibWindow},
+                                           .display = surface.window.display,
+                                           .window = surface.window.window};
+  const WGPUSurfaceDescriptor descriptor{.nextInChain = &source.chain};
+  surface.native.reset();
+  surface.native.reset(
+      wgpuInstanceCreateSurface(surface.device.state().instance.get(), &descriptor));
+  surface.generation = surface.device.generation();
+  surface.configured = {};
+  surface.format = bestFormat(surface);
+}
+
 void configure(SurfaceState& surface) {
   const std::uint32_t limit = surface.device.capabilities().maxTextureSize;
   if (std::max(surface.size.width, surface.size.height) > limit) {
@@ -73,7 +102,7 @@ void configure(SurfaceState& surface) {
 }
 
 void takeWindowTexture(SurfaceState& surface) {
-  if (surface.device.state().lost) throw Error(ErrorCode::DeviceLost, "the device is lost");
+  if (surface.generation != surface.device.generation()) connect(surface);
   if (surface.configured != surface.size) configure(surface);
   WGPUSurfaceTexture next{};
   wgpuSurfaceGetCurrentTexture(surface.native.get(), &next);
@@ -93,12 +122,8 @@ Surface::Surface(const Device& device, const NativeWindow& window, Size size)
   if (window.display == nullptr || window.window == 0) {
     throw Error(ErrorCode::InvalidArgument, "the window has no display or no ID");
   }
-  const WGPUSurfaceSourceXlibWindow source{.chain = {.sType = WGPUSType_SurfaceSourceXlibWindow},
-                                           .display = window.display,
-                                           .window = window.window};
-  const WGPUSurfaceDescriptor descriptor{.nextInChain = &source.chain};
-  state_->native.reset(wgpuInstanceCreateSurface(device.state().instance.get(), &descriptor));
-  state_->format = gpu::bestFormat(*state_);
+  state_->window = window;
+  gpu::connect(*state_);
 }
 
 Surface::Surface(const Device& device, Size size, Format format)
@@ -124,9 +149,11 @@ void Surface::resize(Size size) {
 
 Texture Surface::acquire() {
   gpu::SurfaceState& self = *state_;
+  self.device.recover();
+  if (self.isOfLostDevice()) self.abandonAcquired();
   if (self.acquired && self.acquired->shape.size != self.size) present();
   if (self.size.empty()) return {};
-  if (self.native) {
+  if (self.window.display != nullptr) {
     if (!self.acquired) gpu::takeWindowTexture(self);
     return Texture(self.acquired);
   }
@@ -138,6 +165,7 @@ Texture Surface::acquire() {
 
 void Surface::present() {
   gpu::SurfaceState& self = *state_;
+  if (self.isOfLostDevice()) self.abandonAcquired();
   if (!self.acquired) return;
   if (!self.acquired->drawn) {
     // Vulkan can present only an image that some submission has waited for.

@@ -41,7 +41,7 @@ void throwUnusable(std::string_view label, bool foreign) {
 
 TextureState::TextureState(Device owner, NativeTexture texture, const TextureShape& textureShape,
                            Usage allowed, std::string_view name)
-    : device(std::move(owner)),
+    : Restorable(std::move(owner)),
       native(std::move(texture)),
       shape(textureShape),
       usage(allowed),
@@ -112,7 +112,7 @@ void checkLimits(const Device& device, const TextureShape& shape, Usage usage,
                     limits.maxTextureLayers),
         {.resource = std::string(label)});
   }
-  if (!device.supports(shape.format, usage) && !device.state().lost) {
+  if (!device.supports(shape.format, usage)) {
     throw Error(ErrorCode::Unsupported,
                 fmt::format("the device cannot use '{}' in this way, as its format is {}", label,
                             infoOf(shape.format).name),
@@ -136,6 +136,29 @@ void fillMips(const Texture& texture) {
 }
 
 }  // namespace
+
+void gpu::TextureState::restore() {
+  // Releasing a window's texture that a lost device cannot present aborts the process.
+  if (ofWindow) std::ignore = native.release();
+  NativeTexture next;
+  if (ofHost) {
+    usage = Usage::None;
+    label = "host texture of a lost device";
+  } else if (!ofWindow) {
+    device.state().require(fmt::format("restoring '{}'", label), [&] {
+      next = createNativeTexture(device.state(), shape, usage, label);
+    });
+  }
+  expire();
+  native = std::move(next);
+  if (writtenMips.empty()) return;
+  const Texture self(shared_from_this());
+  if (hasFilteredMips) {
+    self.write(std::vector(writtenMips[0]));
+    fillMips(self);
+  }
+  for (const auto& [mip, texels] : std::map(writtenMips)) self.write(texels, mip);
+}
 
 Texture::Texture(const Device& device, const TextureShape& shape, Usage usage,
                  std::string_view label) {
@@ -198,6 +221,7 @@ void Texture::write(std::span<const std::byte> texels, std::uint32_t mip) const 
     throw Error(ErrorCode::InvalidArgument, fmt::format("mip {} of '{}' takes {} bytes, not {}",
                                                         mip, texture.label, length, texels.size()));
   }
+  if (texture.keepsCopy) texture.writtenMips[mip].assign(texels.begin(), texels.end());
   const WGPUTexelCopyTextureInfo target{texture.native.get(), mip, {}, WGPUTextureAspect_All};
   gpu::DeviceState& owner = device().state();
   owner.require("writing a texture", [&] {
@@ -212,6 +236,8 @@ void Texture::update(const Image& image) const {
                             size().height, image.size().width, image.size().height));
   }
   write(image.bytes());
+  std::erase_if(state().writtenMips, [](const auto& written) { return written.first > 0; });
+  state().hasFilteredMips = shape().mips > 1;
   if (shape().mips > 1) fillMips(*this);
 }
 

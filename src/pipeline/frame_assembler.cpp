@@ -21,7 +21,11 @@ std::optional<vec2> FrameAssembler::prepare(const RenderPipeline& pipeline,
                                             const ModuleContext& context) {
   pipeline.checkUsable();
   entries_.clear();
-  for (const auto& module : pipeline.modules_) entries_.push_back({module});
+  assembly_.modules.clear();
+  for (const auto& module : pipeline.modules_) {
+    entries_.push_back({module});
+    assembly_.modules.push_back(&module->desc());
+  }
   assembly_.required.clear();
   prepareAll(context);
 
@@ -105,6 +109,7 @@ std::optional<TextureHandle> FrameAssembler::setup(ModuleContext& context) {
 
 void FrameAssembler::finish() {
   uses_.clear();
+  assembly_.modules.clear();
   entries_.clear();
 }
 

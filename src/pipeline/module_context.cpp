@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <weft/frame/pixel_pass.hpp>
 #include <weft/pipeline/module_context.hpp>
+#include <weft/pipeline/module_order.hpp>
 
 namespace weft {
 
@@ -11,6 +12,11 @@ void OrderingChain::join(PassBuilder& pass) {
 
 bool ModuleContext::isRequired(Name key) const {
   return std::ranges::count(assembly.required, key) != 0;
+}
+
+bool ModuleContext::isOffered(Name key) const {
+  return std::ranges::any_of(assembly.modules,
+                             [&](const ModuleDesc* module) { return writes(*module, key); });
 }
 
 TextureHandle ModuleContext::read(PassBuilder& pass, const Key<TextureHandle>& key) const {

@@ -1,10 +1,12 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <weft/pipeline/sampling.hpp>
 #include <weft/renderer/forward_plus.hpp>
 
 #include "configuration.hpp"
-#include "view_state.hpp"
+#include "view_store.hpp"
 
 namespace weft::renderer {
 namespace {
@@ -12,30 +14,36 @@ namespace {
 /// Lets go of all that a frame held, however it ends.
 class FrameGuard {
  public:
-  explicit FrameGuard(ViewState& state) : state_(state) {}
+  explicit FrameGuard(ViewStore& store) : store_(store) {}
   FrameGuard(const FrameGuard&) = delete;
   FrameGuard& operator=(const FrameGuard&) = delete;
   ~FrameGuard() {
-    state_.blackboard.clear();
-    state_.graph.reset({1, 1});
-    state_.assembler.finish();
+    store_.blackboard.clear();
+    store_.graph.reset({1, 1});
+    store_.assembler.finish();
   }
 
  private:
-  ViewState& state_;
+  ViewStore& store_;
 };
 
-Texture targetOf(const View& view, const ViewState& state, const Device& device) {
-  if (view.target || view.size.empty()) return view.target;
-  const bool fits =
-      state.ownTarget && state.ownTarget.shape() == TextureShape{view.size, view.format};
-  return fits ? state.ownTarget : Texture::renderTarget(device, view.size, view.format);
+/// Of the view's picture. Throws InvalidArgument for a viewport that is not within a target.
+Size sizeOf(const View& view) {
+  if (!view.viewport) return view.target ? view.target.size() : view.size;
+  const Rect& part = *view.viewport;
+  const Size whole = view.target ? view.target.size() : Size();
+  if (!view.target || std::uint64_t{part.x} + part.width > whole.width ||
+      std::uint64_t{part.y} + part.height > whole.height) {
+    throw Error(ErrorCode::InvalidArgument,
+                fmt::format("the viewport of {}x{} at ({}, {}) is not within a target of {}x{}",
+                            part.width, part.height, part.x, part.y, whole.width, whole.height),
+                {.resource = "viewport", .remedy = "set View::target, and stay inside it"});
+  }
+  return {part.width, part.height};
 }
 
-/// Whether the lens has changed by more than a zoom does from one frame to the next.
-bool jumps(const Lens& before, const Lens& now) {
-  const double zoom = now.matrix(1)[1].y / before.matrix(1)[1].y;
-  return before.projection != now.projection || std::max(zoom, 1 / zoom) > 1.25;
+const RenderPipeline& pipelineOf(const View& view) {
+  return view.pipeline ? *view.pipeline : *defaultForwardPlusPipeline();
 }
 
 /// Jittered samples filter textures as they add up, so each can take a sharper mip.
@@ -44,7 +52,7 @@ float gradientScale(const DrawContext& draw, const FrameTime& time, bool jittere
   return jittered ? 0.5F * draw.uniforms.size.y / static_cast<float>(draw.outputSize.height) : 1;
 }
 
-void setUniforms(DrawContext& draw, const FrameTime& time, const ViewState::Previous& previous,
+void setUniforms(DrawContext& draw, const FrameTime& time, const ViewState& previous,
                  std::optional<vec2> jitter) {
   ViewUniforms& uniforms = draw.uniforms;
   const dvec3 origin = draw.camera.position();
@@ -86,103 +94,158 @@ void addSink(ModuleContext& context, std::optional<TextureHandle> presented) {
   if (context.frame.isLastSample()) graph.markOutput(context.backbuffer);
 }
 
-DrawContext drawContextOf(const Shared& shared, const Scene& scene,
-                          const ViewState::Previous& current, const ViewState::Previous& previous,
-                          Size renderSize) {
-  return {.device = shared.device,
-          .scene = scene,
-          .gpuScene = shared.scene,
-          .camera = resampled(current.camera, current.size, renderSize),
-          .previousCamera = resampled(previous.camera, current.size, renderSize),
+/// Modules draw a whole picture of their own, which this puts in its place.
+void addViewportCopy(ModuleContext& context, const Texture& target, Rect viewport) {
+  static const Shader copy = Shader::fromText(R"(
+    #include "weft/fullscreen.wgsl"
+    var picture: texture_2d<f32>;
+    var<uniform> corner: vec2u;
+    @fragment fn copy(input: FullscreenVertex) -> @location(0) vec4f {
+      return textureLoad(picture, vec2u(input.position.xy) - corner, 0);
+    })",
+                                              "viewport");
+  Graph& graph = context.graph;
+  graph.addPass("Viewport", [&](PassBuilder& pass) {
+    pass.sample("picture", graph.importTexture("backbuffer", context.finalTarget));
+    pass.setUniform("corner", uvec2(viewport.x, viewport.y));
+    graph.markOutput(pass.attach(graph.importTexture("target", target).mip(0).layer(0)));
+    pass.setExecute([viewport](PassContext& gpu) {
+      gpu.setProgram(copy);
+      gpu.setScissor(viewport);
+      gpu.draw(3);
+    });
+  });
+}
+
+DrawContext drawContextOf(const Device& device, const FrozenFrame& frame, const SealedView& sealed,
+                          double scale) {
+  const Size size = sealed.current.size;
+  const Size renderSize = size.scaled(scale, scale);
+  return {.device = device,
+          .scene = frame.state.scene,
+          .gpuScene = frame.gpuScene,
+          .camera = resampled(sealed.current.camera, size, renderSize),
+          .previousCamera = resampled(sealed.previous.camera, size, renderSize),
           .renderSize = renderSize,
-          .outputSize = current.size,
-          .uniforms = {.preExposure = shared.preExposure}};
+          .outputSize = size,
+          .preExposureRatio = frame.preExposure / sealed.previous.preExposure,
+          .uniforms = {.preExposure = frame.preExposure}};
+}
+
+/// Has the view's modules declare the frame.
+void assemble(View& view, ViewStore& store, const SealedView& sealed, DrawContext& draw,
+              ModuleContext& context) {
+  const std::vector<Pick>& picks = ViewStore::picksOf(view);
+  if (!picks.empty()) store.blackboard.set(FrameResources::picks, picks);
+  if (!sealed.resets.regions.empty())
+    store.blackboard.set(FrameResources::rejectedRegions, sealed.resets.regions);
+  setUniforms(draw, context.frame, sealed.previous,
+              store.assembler.prepare(pipelineOf(view), context));
+  addSink(context, store.assembler.setup(context));
+  if (view.viewport && context.frame.isLastSample())
+    addViewportCopy(context, view.target, *view.viewport);
 }
 
 /// Checks the frame's graph, records it and submits it.
-void submit(Shared& shared, const View& view, ViewState& state, const RenderPipeline& pipeline,
-            const ModuleContext& context) {
+void submit(Shared& shared, const View& view, ViewStore& store, const ModuleContext& context) {
   const auto check = [&](const GraphReport& report, bool isNew) {
-    if (isNew) checkStructure(context, pipeline, state.assembler.statuses(), report);
+    if (isNew) checkStructure(context, pipelineOf(view), store.assembler.statuses(), report);
     checkBudget(context, report);
   };
   Encoder encoder(shared.device);
   encoder.setUniform("view", context.draw.uniforms);
-  shared.scene.bind(encoder, view.camera);
-  state.executor.run(state.graph, encoder,
-                     {.timing = std::max(view.timing, state.adaptive.timing()),
+  {
+    const Device::CacheScope cache(shared.device);
+    shared.scene->bind(encoder, view.camera);
+  }
+  store.executor.run(store.graph, encoder,
+                     {.timing = std::max(view.timing, store.adaptive.timing()),
                       .compile = {.aliasing = view.settings.get(aliasingSetting)},
                       .check = std::cref(check)});
-
-  // A caller that never waits would otherwise queue work, and its memory, without end.
-  shared.device.waitFor(shared.inFlight.front());
-  std::ranges::rotate(shared.inFlight, shared.inFlight.begin() + 1);
-  shared.inFlight.back() = shared.device.lastSubmission();
 }
 
-void commit(Shared& shared, ViewState& state, const ModuleContext& context) {
-  ++state.nextIndex;
-  state.adaptive.noteRun(context.frame.offline);
-  state.renderSize = context.draw.renderSize;
-  state.outputShape = context.finalTarget.shape();
-  state.history.commit();
-  state.history.releaseUnused();
-  shared.history.commit();
-  state.sharedBytes = shared.history.bytes();
+/// Moves both histories on, even if an action of one throws.
+void commitHistories(Shared& shared, ViewStore& store) {
+  std::exception_ptr failure;
+  for (History* history : {&store.history, &shared.history}) {
+    try {
+      history->commit();
+    } catch (...) {
+      if (!failure) failure = std::current_exception();
+    }
+  }
+  store.history.releaseUnused();
+  store.sharedBytes = shared.history.bytes();
+  if (failure) std::rethrow_exception(failure);
+}
+
+template <class T>
+void dropFirst(std::vector<T>& list, std::size_t count) {
+  list.erase(list.begin(),
+             list.begin() + static_cast<std::ptrdiff_t>(std::min(count, list.size())));
 }
 
 }  // namespace
 
-bool drawView(Shared& shared, const Scene& scene, View& view, ViewState& state, FrameTime time) {
-  const Texture target = targetOf(view, state, shared.device);
-  if (!target) return false;
-  if (state.previous && (state.previous->scene != scene.identity() ||
-                         jumps(state.previous->camera.lens, view.camera.lens))) {
-    state.reset();
-  }
-  const Size size = target.size();
-  const ViewState::Previous current{view.camera, size, time.time, scene.identity(),
-                                    shared.scene.instant()};
-  const ViewState::Previous previous = state.previous.value_or(current);
-  time.deltaTime = time.time - previous.time;
-  time.index += state.nextIndex;
-  time.afterReset = !state.previous;
+void drawView(Shared& shared, const FrozenFrame& frame, View& view, FrameTime time,
+              FrameResult::ViewResult& result) {
+  const Size size = sizeOf(view);
+  if (size.empty()) return;
+  const Device& device = shared.device;
+  ViewStore& store = ViewStore::of(view, shared);
+  const SealedView sealed =
+      seal(frame, ViewState::of(frame, view.camera, size, device), store.previous, store.requested);
+  // What a module asks for while this frame is built waits for the next.
+  const std::size_t resetsTaken = store.requested.resets.size();
+  const std::size_t regionsTaken = store.requested.regions.size();
+  std::shared_ptr<const Texture> own;
+  if (!view.target || view.viewport)
+    own = store.outputs.choose(device, size, view.target ? view.target.format() : view.format);
+  const Texture target = own ? *own : view.target;
 
-  const double scale = time.offline
-                           ? view.settings.get(resolutionScaleSetting)
-                           : state.adaptive.choose(view.settings, shared.device, state.executor);
-  DrawContext draw = drawContextOf(shared, scene, current, previous, size.scaled(scale, scale));
-  setUniforms(draw, time, previous, std::nullopt);
-  state.queue.cull(shared.scene, draw.camera, draw.renderSize.aspect());
+  const std::uint32_t index = sealed.followsCut ? 0 : store.nextIndex;
+  time.time = frame.state.time;
+  time.deltaTime =
+      sealed.followsCut ? 0 : frame.state.deltaTime.value_or(time.time - sealed.previous.time);
+  time.index += index;
+  time.afterReset = sealed.followsCut;
+  const double scale = time.offline ? view.settings.get(resolutionScaleSetting)
+                                    : store.adaptive.choose(view.settings, device, store.executor);
+  DrawContext draw = drawContextOf(device, frame, sealed, scale);
+  setUniforms(draw, time, sealed.previous, std::nullopt);
+  store.queue.cull(frame.gpuScene, draw.camera, draw.renderSize.aspect());
 
-  const FrameGuard guard(state);
-  state.graph.reset(draw.renderSize);
-  state.history.begin(state.graph);
-  shared.history.begin(state.graph);
+  const FrameGuard guard(store);
+  store.graph.reset(draw.renderSize);
+  store.history.begin(store.graph, sealed.resets.resets);
+  shared.history.begin(store.graph);
   ModuleContext context{
-      .graph = state.graph,
-      .blackboard = state.blackboard,
+      .graph = store.graph,
+      .blackboard = store.blackboard,
       .draw = draw,
-      .renderQueue = state.queue,
+      .renderQueue = store.queue,
       .settings = view.settings,
       .frame = time,
-      .history = state.history,
+      .history = store.history,
       .shared = shared.history,
       .finalTarget = target,
-      .backbuffer = state.graph.importTexture("backbuffer", target).mip(0).layer(0),
-      .assembly = state.assembler.assembly()};
-  std::vector<Pick>& picks = ViewState::picksOf(view);
-  if (!picks.empty()) state.blackboard.set(FrameResources::picks, picks);
-  const RenderPipeline& pipeline = view.pipeline ? *view.pipeline : *defaultForwardPlusPipeline();
-  setUniforms(draw, time, previous, state.assembler.prepare(pipeline, context));
-  addSink(context, state.assembler.setup(context));
-  submit(shared, view, state, pipeline, context);
+      .backbuffer = store.graph.importTexture("backbuffer", target).mip(0).layer(0),
+      .assembly = store.assembler.assembly()};
+  assemble(view, store, sealed, draw, context);
+  submit(shared, view, store, context);
 
-  state.previous = current;
-  state.ownTarget = view.target ? Texture() : target;
-  picks.clear();
-  commit(shared, state, context);
-  return true;
+  result = {.submitted = true, .resets = store.history.resetsDone(), .lease = Lease(device)};
+  store.previous = sealed.current;
+  store.lease = result.lease;
+  store.nextIndex = index + 1;
+  store.renderSize = draw.renderSize;
+  store.outputShape = target.shape();
+  store.outputs.commit(std::move(own));
+  store.adaptive.noteRun(time.offline);
+  dropFirst(store.requested.resets, resetsTaken);
+  dropFirst(store.requested.regions, regionsTaken);
+  ViewStore::picksOf(view).clear();
+  commitHistories(shared, store);
 }
 
 }  // namespace weft::renderer

@@ -8,8 +8,8 @@ std::shared_ptr<RenderPipeline> createForwardPlusPipeline() {
   for (const RenderPipeline::Module& module :
        {// What is known before shading.
         skyUpdate(), clusterLights(), gpuPicking(), shadowMaps(), depthPrepass(), shadowMask(),
-        transmissionDepthForSsr(), hiZ(), sssProfile(), ambientOcclusion(), screenRadiance(), ssr(),
-        ssgi(),
+        transmissionDepthForSsr(), hiZ(), sssProfile(), reactiveMaskPass(), ambientOcclusion(),
+        screenRadiance(), ssr(), ssgi(),
         // The scene's colour.
         lightPass(), subsurfaceDiffusion(), skyPass(), sceneColorGrab(), transparentPass(),
         sceneColorHistory(), debugLines(),

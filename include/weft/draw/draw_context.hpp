@@ -16,6 +16,8 @@ struct DrawContext {
   Size outputSize{};
   /// Of scene colour: premultiplied, scene-linear radiance times `uniforms.preExposure`.
   Format colorFormat = Format::RGBA16Float;
+  /// `uniforms.preExposure` over that of the view's last successful frame.
+  float preExposureRatio = 1;
   /// As bound to `view`. The jitter is final once every module has been prepared.
   ViewUniforms uniforms{};
 };

@@ -59,6 +59,7 @@ class Executor {
     Readback timestamps;
     std::shared_ptr<const GraphReport> passes;
     std::uint64_t run;
+    std::uint32_t generation;
   };
 
   void prepare(const declared::Frame& frame, const RunOptions& options);

@@ -3,9 +3,12 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <typeindex>
 #include <vector>
+#include <weft/frame/reset.hpp>
 #include <weft/gpu/buffer.hpp>
 #include <weft/gpu/texture.hpp>
 #include <weft/graph/graph.hpp>
@@ -20,7 +23,8 @@ struct Kept {
 };
 
 /// Named resources and state that outlast a frame. They never share memory, a frame that fails
-/// leaves them as they were, and one that a frame does not ask for is released.
+/// leaves them as they were, and one that a frame does not ask for is released. All of it goes
+/// when the device is lost.
 ///
 ///     auto previous = history.importPreviousIfCompatible("trails", desc);  // May be empty.
 ///     auto next = history.createNext("trails", desc);  // Write all of it in some pass.
@@ -29,14 +33,20 @@ class History {
   explicit History(Device device) : device_(std::move(device)) {}
 
   /// What the last successful frame wrote to `createNext`; empty on the first frame, after a reset,
-  /// and when the format, size, mips or layers differ.
+  /// and when the format, size, mips or layers differ. `use` decides which resets reach it.
   [[nodiscard]] TextureHandle importPreviousIfCompatible(std::string_view name,
-                                                         const TextureDesc& desc);
+                                                         const TextureDesc& desc,
+                                                         HistoryUse use = {});
   /// A texture for the next frame to import. The passes that write it are never culled.
   [[nodiscard]] TextureHandle createNext(std::string_view name, const TextureDesc& desc);
 
   /// A single buffer that carries a running state, until a reset.
-  [[nodiscard]] Kept<BufferHandle> keep(std::string_view name, std::uint64_t bytes);
+  [[nodiscard]] Kept<BufferHandle> keep(std::string_view name, std::uint64_t bytes,
+                                        HistoryUse use = {});
+
+  /// The factor on the radiance that a history stands for, once it has been imported or kept with
+  /// HistoryUse::converts. It is 1 unless this frame converts it.
+  [[nodiscard]] float conversion(std::string_view name) const;
 
   /// A result that depends only on what `contents` is a hash of. It is valid while that is
   /// unchanged, resets or not.
@@ -71,9 +81,13 @@ class History {
 
   // For the owner, once for each frame.
 
-  void begin(Graph& graph);
-  /// After the graph was submitted, and before it is reset.
+  /// The resets must last until `commit`. Each is done as a history that it reaches is asked for.
+  void begin(Graph& graph, std::span<const Reset> resets = {});
+  /// After the graph was submitted, and before it is reset. If an action throws, the rest still
+  /// run, and the first exception is thrown at the end.
   void commit();
+  /// Of the frame that was last begun, in the order of their readers.
+  [[nodiscard]] const std::vector<Reset>& resetsDone() const { return done_; }
   /// Releases what none of the last `frames` committed frames asked for.
   void releaseUnused(std::uint64_t frames = 1);
 
@@ -92,6 +106,16 @@ class History {
     std::shared_ptr<void> state;
     std::type_index stateType = typeid(void);
     std::uint64_t lastUse = 0;
+    HistoryUse use;
+    /// What this frame does to it.
+    std::optional<ResetPolicy> policy;
+    bool isJudged = false;
+
+    [[nodiscard]] bool isReadable() const { return valid && policy < ResetPolicy::Bypass; }
+    /// A reprojected history cannot skip a frame, since velocity spans only one.
+    [[nodiscard]] bool skipsFrame() const {
+      return policy == ResetPolicy::Bypass && !isReprojected(use.kind);
+    }
   };
 
   struct Write {
@@ -104,11 +128,17 @@ class History {
 
   [[nodiscard]] Graph& graph() const;
   Entry& touch(std::string_view name);
+  /// Settles what this frame does to the entry, which `fits` what is asked for or not.
+  void judge(std::string_view name, Entry& entry, HistoryUse use, bool fits);
+  void runActions();
   Handle claim(std::string_view name, const TextureShape* shape, std::uint64_t bytes, Write write);
   Kept<BufferHandle> keepBuffer(std::string_view name, std::uint64_t bytes, std::uint64_t contents);
 
   Device device_;
+  std::uint32_t generation_ = device_.generation();
   Graph* graph_ = nullptr;
+  std::span<const Reset> resets_;
+  std::vector<Reset> done_;
   std::map<std::string, Entry, std::less<>> entries_;
   std::vector<Write> writes_;
   /// In the graph's arena, so that a frame that fails lets go of what they hold.

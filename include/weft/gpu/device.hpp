@@ -37,6 +37,7 @@ struct Capabilities {
   bool indirectFirstInstance = false;
   bool depthClamp = false;
   bool float32Filterable = false;
+  bool subgroups = false;
   std::uint32_t maxTextureSize = 0;
   std::uint32_t maxTextureSize3d = 0;
   std::uint32_t maxTextureLayers = 0;
@@ -71,8 +72,23 @@ struct DeviceState;
 
 /// A WebGPU device. Copies share it, and it lasts as long as anything made from it. One thread at
 /// a time uses it and its objects.
+///
+/// It outlives the loss of the driver's device: `recover` puts a new one behind the same handles.
 class Device {
  public:
+  /// Textures and buffers that are made while it lives keep no copy of what is written to them.
+  /// It is for caches, whose owner fills them anew when `generation` changes.
+  class CacheScope {
+   public:
+    explicit CacheScope(const Device& device);
+    CacheScope(const CacheScope&) = delete;
+    CacheScope& operator=(const CacheScope&) = delete;
+    ~CacheScope();
+
+   private:
+    gpu::DeviceState& state_;
+  };
+
   /// Throws NoAdapter, saying what to install or which adapters there are.
   explicit Device(const DeviceOptions& options = {});
 
@@ -92,10 +108,23 @@ class Device {
   [[nodiscard]] std::uint64_t lastSubmission() const;
   /// Returns when the GPU has finished that submission and those before it.
   void waitFor(std::uint64_t submission) const;
+  /// Whether `waitFor` would return at once. It never blocks.
+  [[nodiscard]] bool hasFinished(std::uint64_t submission) const;
+
+  /// Until it recovers, whatever needs a lost device throws DeviceLost.
+  [[nodiscard]] bool isLost() const;
+  /// If it is lost, opens it again, as a Renderer does by itself. Textures and buffers then hold
+  /// what the CPU last wrote to them, and otherwise zero. Throws DeviceLost if it cannot yet.
+  void recover() const;
+  /// How many times it has recovered.
+  [[nodiscard]] std::uint32_t generation() const;
+  /// Destroys the driver's device, to test what follows.
+  void simulateLoss() const;
 
   bool operator==(const Device&) const = default;
 
   /// For the gpu layer's own use.
+  explicit Device(gpu::DeviceState& state);
   [[nodiscard]] gpu::DeviceState& state() const { return *state_; }
 
  private:

@@ -18,10 +18,10 @@ class Readback {
   explicit Readback(std::shared_ptr<gpu::ReadbackState> state) : state_(std::move(state)) {}
 
   explicit operator bool() const { return state_ != nullptr; }
-  /// Whether it was submitted and has arrived. It never blocks.
+  /// Whether it has arrived, or was lost with the device. It never blocks.
   [[nodiscard]] bool ready() const;
 
-  /// These wait for it. They throw if its commands were never submitted.
+  /// These wait for it. They throw if its commands were never submitted, or the device was lost.
   [[nodiscard]] std::vector<std::byte> bytes() const;
   [[nodiscard]] Image image() const;
 

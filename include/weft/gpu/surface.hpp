@@ -38,7 +38,8 @@ class Surface {
   void resize(Size size);
 
   /// The texture to draw the next frame to, which is the same until `present`. It is empty while
-  /// there is nothing to draw to. A window's texture can only be an attachment.
+  /// there is nothing to draw to. A window's texture can only be an attachment. It recovers a lost
+  /// device.
   [[nodiscard]] Texture acquire();
   /// Shows what was submitted. Drawing to a window's texture afterwards throws StaleHandle.
   void present();

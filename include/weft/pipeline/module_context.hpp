@@ -15,7 +15,7 @@ struct FrameTime {
   double time = 0;          ///< The caller's, in seconds.
   double deltaTime = 0;     ///< Since the view's last frame; 0 after a reset.
   std::uint32_t index = 0;  ///< Counts frames and samples, to seed noise.
-  bool afterReset = false;  ///< No history precedes it.
+  bool afterReset = false;  ///< It follows a cut, so nothing can be reprojected.
   /// An offline image is made of `sampleCount` frames of one instant, from reset history. Only the
   /// last one's picture is used. A real-time frame is sample 0 of 1.
   bool offline = false;
@@ -54,6 +54,8 @@ class ModuleContext {
 
   /// Whether an enabled module requires the key, or reads it other than optionally.
   [[nodiscard]] bool isRequired(Name key) const;
+  /// Whether a module of the pipeline declares that it writes the key.
+  [[nodiscard]] bool isOffered(Name key) const;
 
   /// Samples the key's texture under the key's name. Throws MissingWriter if there is none.
   TextureHandle read(PassBuilder& pass, const Key<TextureHandle>& key) const;
@@ -79,6 +81,7 @@ class ModuleContext {
 
   /// What FrameAssembler has found out so far.
   struct Assembly {
+    std::vector<const ModuleDesc*> modules;
     std::vector<Name> required;
     bool presentsLast = true;
   };

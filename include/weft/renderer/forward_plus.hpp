@@ -13,6 +13,7 @@
 #include <weft/modules/gpu_picking.hpp>
 #include <weft/modules/hi_z.hpp>
 #include <weft/modules/light_pass.hpp>
+#include <weft/modules/reactive_mask_pass.hpp>
 #include <weft/modules/scene_color_grab.hpp>
 #include <weft/modules/screen_space_light.hpp>
 #include <weft/modules/shadow_maps.hpp>

@@ -5,8 +5,10 @@
 #include <vector>
 #include <weft/core/settings.hpp>
 #include <weft/frame/executor.hpp>
+#include <weft/frame/lease.hpp>
 #include <weft/pipeline/frame_assembler.hpp>
 #include <weft/pipeline/pick.hpp>
+#include <weft/pipeline/reactive_mask.hpp>
 #include <weft/scene/camera.hpp>
 
 namespace weft {
@@ -41,7 +43,7 @@ struct FrameReport {
 };
 
 namespace renderer {
-struct ViewState;
+struct ViewStore;
 }
 
 /// A view's history, plan and textures. A copy starts with none.
@@ -55,9 +57,8 @@ class ViewMemory {
 
  private:
   friend struct View;
-  friend class Renderer;
-  friend struct renderer::ViewState;
-  std::unique_ptr<renderer::ViewState> state_;
+  friend struct renderer::ViewStore;
+  std::unique_ptr<renderer::ViewStore> store_;
   std::vector<Pick> picks_;
 };
 
@@ -76,20 +77,31 @@ struct View {
   /// Null stands for defaultForwardPlusPipeline().
   std::shared_ptr<const RenderPipeline> pipeline{};
   Timing timing = Timing::None;
+  /// The part of `target` to draw to, if not all of it. The rest stays as it is.
+  std::optional<Rect> viewport{};
   ViewMemory memory{};
 
   /// What the last frame was drawn to; empty before the first.
   [[nodiscard]] Texture output() const;
+  /// Starts reading that back, and does not wait. Later frames do not disturb it.
+  [[nodiscard]] Readback readOutput() const;
+  /// Keeps the last frame's picture: while a copy of the lease lives, the view draws to another
+  /// texture. Throws InvalidArgument unless the renderer made the output.
+  [[nodiscard]] Lease leaseOutput() const;
   [[nodiscard]] FrameReport report() const;
   /// The newest that have arrived; with `wait`, the last frame's. It needs `timing`, and a device
   /// with timestamps.
   [[nodiscard]] std::optional<GpuTimes> gpuTimes(bool wait = false) const;
 
-  /// Asks what the next frame shows at a pixel of the output, counted from the top left.
+  /// Asks what the next frame shows at a pixel of the picture, counted from its top left.
   [[nodiscard]] Pick pick(uvec2 pixel);
 
-  /// Makes the next frame independent of earlier ones, as after a cut.
-  void resetHistory() const;
+  /// Tells the next successful frame what has changed abruptly, everywhere or in a region.
+  ///
+  ///     view.reset({.cause = ResetCause::Emissive}, {.nodes = {lamp}});
+  void reset(Reset what, ResetRegion where = {}) const;
+  /// Makes the next frame independent of earlier ones, exposure included.
+  void resetHistory() const { reset({.cause = ResetCause::Restart}); }
 };
 
 }  // namespace weft
