@@ -247,7 +247,7 @@ TEST(Taa, CostsOnePassAndNothingWhenOff) {
   afterFrames(scene, off, 2);
   afterFrames(scene, on, 4);
   EXPECT_EQ(on.report().graph->passes.size(), off.report().graph->passes.size() + 1);
-  EXPECT_EQ(on.report().residentBytes() - off.report().residentBytes(), 32 * 32 * 2 * (8 + 4));
+  EXPECT_EQ(on.report().residentBytes() - off.report().residentBytes(), 32 * 32 * 2 * (8 + 1));
   const ObjectCounts created = device().counters().created;
   for (int frame = 0; frame < 4; ++frame) {
     renderer().render(scene, on);

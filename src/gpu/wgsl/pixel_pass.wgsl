@@ -5,7 +5,7 @@
 #if has(pixelTarget)
 var pixelTarget: texture_storage_2d<$format(pixelTarget), write>;
 
-@compute @workgroup_size(16, 8)
+@compute @workgroup_size(64)
 fn computePixel(@builtin(global_invocation_id) id: vec3u) {
   if (all(id.xy < textureDimensions(pixelTarget))) {
     textureStore(pixelTarget, id.xy, shadePixel(id.xy));

@@ -1,102 +1,82 @@
-// What the 3x3 samples around a pixel say of the colours that its history may have. Colours here
-// are YCoCg with alpha, in which a box fits them more tightly than in RGB.
-#include "weft/view.wgsl"
+// What the 4x4 samples around a quad say of the colours that its history may have.
+#include "quad.wgsl"
 
 var sceneColor: texture_2d<f32>;
 
-fn toYCoCg(c: vec4f) -> vec4f {
-  let outer = 0.25 * (c.r + c.b);
-  return vec4f(0.5 * c.g + outer, 0.5 * (c.r - c.b), 0.5 * c.g - outer, c.a);
-}
-
-fn fromYCoCg(c: vec4f) -> vec4f {
-  return vec4f(c.x - c.z + c.y, c.x + c.z, c.x - c.z - c.y, c.a);
-}
-
-fn onScreen(texel: vec2i) -> vec2i {
-  return clamp(texel, vec2i(0), vec2i(view.size) - 1);
+// Blue counts for more than in luminance, so that a blue wire is seen too.
+fn lumaOf(color: vec4f) -> f32 {
+  return 0.5 * color.g + 0.25 * (color.r + color.b);
 }
 
 struct Neighborhood {
-  center: vec4f,
-  // Bilinear at the output pixel, for when there is little history.
-  interpolated: vec4f,
-  mean: vec4f,
-  deviation: vec4f,
+  // The last 3x3 samples, by rows.
+  near: array<mat3x4f, 3>,
   least: vec4f,
   most: vec4f,
-  // The range of the four samples that surround the output pixel.
-  nearLeast: vec4f,
-  nearMost: vec4f,
-  // By how much the centre's luma stands out from both sides, as on a wire or a glint.
+  // By how much the luma of an inner sample stands out from both sides, as on a wire or a glint.
   ridge: f32,
+  // No sample is a NaN or an infinity.
+  isFinite: bool,
 }
 
-fn sampleAt(texel: vec2i) -> vec4f {
-  return toYCoCg(textureLoad(sceneColor, onScreen(texel), 0));
+fn sampleAt(quad: Quad, steps: vec2f) -> vec4f {
+  return texelAt(sceneColor, samplePosition(quad, steps), view.size);
 }
 
-fn rowAt(texel: vec2i) -> mat3x4f {
-  return mat3x4f(sampleAt(texel - vec2i(1, 0)), sampleAt(texel), sampleAt(texel + vec2i(1, 0)));
+fn rowAt(quad: Quad, y: f32) -> mat4x4f {
+  return mat4x4f(sampleAt(quad, vec2f(-1.0, y)), sampleAt(quad, vec2f(0.0, y)),
+                 sampleAt(quad, vec2f(1.0, y)), sampleAt(quad, vec2f(2.0, y)));
 }
 
-fn sumOf(row: mat3x4f) -> vec4f {
-  return row[0] + row[1] + row[2];
+fn leastOf(four: mat4x4f) -> vec4f {
+  return min(min(four[0], four[1]), min(four[2], four[3]));
 }
 
-fn squaresOf(row: mat3x4f) -> vec4f {
-  return row[0] * row[0] + row[1] * row[1] + row[2] * row[2];
+fn mostOf(four: mat4x4f) -> vec4f {
+  return max(max(four[0], four[1]), max(four[2], four[3]));
 }
 
-fn leastOf(row: mat3x4f) -> vec4f {
-  return min(row[0], min(row[1], row[2]));
+fn lumasOf(four: mat4x4f) -> vec4f {
+  return vec4f(lumaOf(four[0]), lumaOf(four[1]), lumaOf(four[2]), lumaOf(four[3]));
 }
 
-fn mostOf(row: mat3x4f) -> vec4f {
-  return max(row[0], max(row[1], row[2]));
+fn lastThree(four: mat4x4f) -> mat3x4f {
+  return mat3x4f(four[1], four[2], four[3]);
 }
 
-fn sideOf(row: mat3x4f, isLeft: bool) -> vec4f {
-  return select(row[2], row[0], isLeft);
+// Of the two in the middle of a line of lumas.
+fn ridgeOf(line: vec4f) -> f32 {
+  let ridges = max(line.yz - max(line.xy, line.zw), min(line.xy, line.zw) - line.yz);
+  return max(ridges.x, ridges.y);
 }
 
-fn tentWeights(offset: f32) -> vec3f {
-  return vec3f(max(-offset, 0.0), 1.0 - abs(offset), max(offset, 0.0));
+fn neighborhoodOf(quad: Quad) -> Neighborhood {
+  let a = rowAt(quad, -1.0);
+  let b = rowAt(quad, 0.0);
+  let c = rowAt(quad, 1.0);
+  let d = rowAt(quad, 2.0);
+  let lumas = mat4x4f(lumasOf(a), lumasOf(b), lumasOf(c), lumasOf(d));
+  let alphas = transpose(a)[3] + transpose(b)[3] + transpose(c)[3] + transpose(d)[3];
+  let sum = dot(lumas[0] + lumas[1] + lumas[2] + lumas[3] + alphas, vec4f(1.0));
+  return Neighborhood(
+    array(lastThree(b), lastThree(c), lastThree(d)),
+    leastOf(mat4x4f(leastOf(a), leastOf(b), leastOf(c), leastOf(d))),
+    mostOf(mat4x4f(mostOf(a), mostOf(b), mostOf(c), mostOf(d))),
+    max(max(ridgeOf(lumas[1]), ridgeOf(lumas[2])),
+        max(ridgeOf(transpose(lumas)[1]), ridgeOf(transpose(lumas)[2]))),
+    (bitcast<u32>(sum) & 0x7f800000u) != 0x7f800000u);
 }
 
-fn ridgeOf(before: f32, center: f32, after: f32) -> f32 {
-  return max(center - max(before, after), min(before, after) - center);
+fn pairOf(row: mat3x4f, isSecond: bool) -> mat2x4f {
+  return mat2x4f(select(row[0], row[1], isSecond), select(row[1], row[2], isSecond));
 }
 
-// `offset` leads from the texel's sample to the output pixel's centre.
-fn neighborhoodAt(texel: vec2i, offset: vec2f) -> Neighborhood {
-  let above = rowAt(texel - vec2i(0, 1));
-  let level = rowAt(texel);
-  let below = rowAt(texel + vec2i(0, 1));
-  let across = tentWeights(offset.x);
-  var around: Neighborhood;
-  around.center = level[1];
-  around.interpolated =
-    mat3x4f(above * across, level * across, below * across) * tentWeights(offset.y);
-  let isLeft = offset.x < 0.0;
-  let isAbove = offset.y < 0.0;
-  let near = mat3x4f(
-    sideOf(level, isLeft),
-    select(below[1], above[1], isAbove),
-    select(sideOf(below, isLeft), sideOf(above, isLeft), isAbove));
-  around.nearLeast = min(level[1], leastOf(near));
-  around.nearMost = max(level[1], mostOf(near));
-  around.mean = (sumOf(above) + sumOf(level) + sumOf(below)) / 9.0;
-  let meanSquare = (squaresOf(above) + squaresOf(level) + squaresOf(below)) / 9.0;
-  around.deviation = sqrt(max(meanSquare - around.mean * around.mean, vec4f(0.0)));
-  around.least = min(leastOf(above), min(leastOf(level), leastOf(below)));
-  around.most = max(mostOf(above), max(mostOf(level), mostOf(below)));
-  around.ridge = max(
-    ridgeOf(level[0].x, level[1].x, level[2].x), ridgeOf(above[1].x, level[1].x, below[1].x));
-  return around;
-}
-
-// A NaN or an infinity in any sample reaches the mean.
-fn isFinite(around: Neighborhood) -> bool {
-  return all((bitcast<vec4u>(around.mean) & vec4u(0x7f800000u)) != vec4u(0x7f800000u));
+// The first or second 2x2 of the near samples, along each axis.
+fn nearFour(around: Neighborhood, isSecond: vec2<bool>) -> mat4x4f {
+  let a = pairOf(around.near[0], isSecond.x);
+  let b = pairOf(around.near[1], isSecond.x);
+  let c = pairOf(around.near[2], isSecond.x);
+  let left = pairOf(mat3x4f(a[0], b[0], c[0]), isSecond.y);
+  let right = pairOf(mat3x4f(a[1], b[1], c[1]), isSecond.y);
+  return mat4x4f(left[0], right[0], left[1], right[1]);
 }

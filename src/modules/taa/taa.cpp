@@ -31,6 +31,11 @@ struct Memory {
   bool publishesCopy = false;
 };
 
+/// One thread resolves 2x2 pixels, and keeps one state for them.
+Size quadsOf(Size pixels) {
+  return {divideUp(pixels.width, 2U), divideUp(pixels.height, 2U)};
+}
+
 /// Output pixels across one rendered pixel.
 double upscaling(const DrawContext& draw) {
   return std::sqrt(static_cast<double>(draw.outputSize.area()) /
@@ -77,7 +82,7 @@ TextureHandle storeNew(PassBuilder& pass, Name name, TextureDesc desc, std::stri
 
 /// Declares the last frame's colour and state, if there are any, and the next. Returns the colour.
 TextureHandle exchangeHistory(PassBuilder& pass, History& history, const TextureDesc& color) {
-  const TextureDesc state{.format = Format::R32Uint, .size = color.size};
+  const TextureDesc state{.format = Format::R32Uint, .size = quadsOf(color.size)};
   const TextureHandle previousColor = history.importPreviousIfCompatible("taaColor", color);
   const TextureHandle previousState = history.importPreviousIfCompatible("taaState", state);
   const TextureHandle nextColor = history.createNext("taaColor", color);
@@ -121,7 +126,8 @@ class Taa : public RenderModule {
       context.read(pass, sceneDepthAttachment);
       if (usesStoredVelocity(context)) context.read(pass, motionVector);
       pass.setUniform("taa", uniformsOf(draw, memory));
-      pass.setExecute([this, &draw](PassContext& gpu) { gpu.dispatch(shader_, draw.outputSize); });
+      pass.setExecute(
+          [this, &draw](PassContext& gpu) { gpu.dispatch(shader_, quadsOf(draw.outputSize)); });
       addDiagnostics(pass, context, color);
       const TextureHandle next = exchangeHistory(pass, context.history, color);
       context.blackboard.set(sceneColor, memory.publishesCopy ? storeNew(pass, "colorCopy", color,

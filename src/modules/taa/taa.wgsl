@@ -3,15 +3,14 @@
 // is of linear radiance, so it converges to what an offline image shows, at any exposure.
 // Karis 2014, "High Quality Temporal Supersampling"; Salvi 2016, "An Excursion in Temporal
 // Supersampling".
+#include "motion.wgsl"
 #include "neighborhood.wgsl"
-#include "pixel_state.wgsl"
 #include "resample.wgsl"
 #include "weft/color.wgsl"
-#include "weft/velocity.wgsl"
 
 struct Taa {
   outputSize: vec2f,
-  // From the last frame's pre-exposure to this one's.
+  // From the units of history to this frame's.
   historyScale: f32,
   // The longest history, for a pixel at rest.
   restingFrames: f32,
@@ -23,8 +22,7 @@ struct Taa {
 }
 
 var<uniform> taa: Taa;
-var sceneDepthAttachment: texture_depth_2d;
-var motionVector: texture_2d<f32>;
+var reactiveMask: texture_2d<f32>;
 var previousColor: texture_2d<f32>;
 var previousState: texture_2d<u32>;
 var nextColor: texture_storage_2d<$format(nextColor), write>;
@@ -39,129 +37,105 @@ var taaHistory: texture_storage_2d<$format(taaHistory), write>;
 var taaRejection: texture_storage_2d<$format(taaRejection), write>;
 #endif
 
-// In output pixels a frame. Under the first, history is not resampled. Under the second, detail
-// that comes and goes is put down to jitter.
-const RESTING_SPEED = 0.005;
-const MOVING_SPEED = 0.1;
 // Resampling loses a little detail each frame, and from this speed on the most. History is then so
 // many samples of an output pixel long.
 const BLURRING_SPEED = 0.5;
 const MOVING_SAMPLES = 2.2;
-const DEPTH_TOLERANCE = 0.02;
-
-struct Motion {
-  // In output pixels.
-  travel: vec2f,
-  // Of the nearest surface around the pixel.
-  depth: f32,
-  breadth: u32,
-  // Whatever was nearer than this in the last frame, in metres, hid the surface.
-  hiddenBefore: f32,
-}
-
-// A texel and its depth.
-fn depthAt(texel: vec2i) -> vec3f {
-  let inside = onScreen(texel);
-  return vec3f(vec2f(inside), textureLoad(sceneDepthAttachment, inside, 0));
-}
-
-fn nearerOf(a: vec3f, b: vec3f) -> vec3f {
-  return select(a, b, b.z > a.z);
-}
-
-// The size against which a difference in depth is judged.
-fn extentAt(distance: f32) -> f32 {
-  return select(distance, 2.0 * view.unprojection.y, view.orthographic != 0u);
-}
-
-// `corners` holds the depths at the ends of one diagonal, and then of the other.
-fn breadthOf(nearest: f32, center: f32, corners: vec4f) -> u32 {
-  let distance = linearizeDepth(nearest);
-  let behind = distance + DEPTH_TOLERANCE * extentAt(distance);
-  let side = min(center, min(max(corners.x, corners.y), max(corners.z, corners.w)));
-  let whole = min(center, min(min(corners.x, corners.y), min(corners.z, corners.w)));
-  return u32(linearizeDepth(side) < behind) + u32(linearizeDepth(whole) < behind);
-}
-
-// An edge moves with its nearer side.
-fn motionAround(texel: vec2i) -> Motion {
-  let center = depthAt(texel);
-  let a = depthAt(texel + vec2i(-1, -1));
-  let b = depthAt(texel + vec2i(1, 1));
-  let c = depthAt(texel + vec2i(-1, 1));
-  let d = depthAt(texel + vec2i(1, -1));
-  let nearest = nearerOf(center, nearerOf(nearerOf(a, b), nearerOf(c, d)));
-  let source = vec2u(nearest.xy);
-  let before = projectPreviously(pointAt(source, nearest.z));
-  let toPixels = taa.outputSize * vec2f(0.5, -0.5);
-  var travel = velocityFrom(before.xy, source) * toPixels;
-  var tolerance = DEPTH_TOLERANCE;
-#if has(motionVector)
-  // How the depth of a surface that moves by itself has changed is not known.
-  let stored = textureLoad(motionVector, source, 0).xy * toPixels;
-  tolerance = select(tolerance, 0.25, distance(stored, travel) > MOVING_SPEED);
-  travel = stored;
-#endif
-  // A slanted surface runs both ways from the centre, and a step only one.
-  let slope = min(nearest.z - center.z, max(center.z - min(min(a.z, b.z), min(c.z, d.z)), 0.0));
-  let expected = linearizeDepth(select(max(before.z, 0.0) + 2.0 * slope, 0.0, nearest.z == 0.0));
-  let breadth = breadthOf(nearest.z, center.z, vec4f(a.z, b.z, c.z, d.z));
-  return Motion(travel, nearest.z, breadth, expected - tolerance * extentAt(expected));
-}
 
 struct Past {
-  color: vec4f,
+  colors: mat4x4f,
   // With no frames if the surface was not seen.
-  state: PixelState,
+  state: QuadState,
 }
 
-fn reproject(pixel: vec2u, motion: Motion, speed: f32) -> Past {
+fn reproject(quad: Quad, motion: Motion) -> Past {
   var past: Past;
 #if has(previousColor)
-  let position = vec2f(pixel) + 0.5 - motion.travel;
-  let inside = clamp(position, vec2f(0.0), taa.outputSize - 0.001);
-  if (speed < RESTING_SPEED) {
-    past.color = textureLoad(previousColor, pixel, 0);
-  } else {
-    past.color = resample(previousColor, position, taa.outputSize);
-  }
-  past.color *= vec4f(vec3f(taa.historyScale), 1.0);
-  past.state = unpackState(textureLoad(previousState, vec2u(inside), 0).x);
+  let position = clamp(quad.center - motion.travel, vec2f(0.0), taa.outputSize - 0.5);
+  past.state = unpackState(textureLoad(previousState, floorToInt2(0.5 * position), 0).x);
+  past.colors = resample(previousColor, taa.outputSize, quad, motion.travel);
   let wasNearer = linearizeDepth(past.state.depth) < motion.hiddenBefore;
   let uncovered = wasNearer && past.state.breadth >= taa.leastBreadth;
-  past.state.frames *= f32(!uncovered && all(position == inside));
-  past.state.ridge *= select(taa.historyScale, 0.0, speed > MOVING_SPEED || past.state.frames == 0.0);
+  past.state.frames *= f32(!uncovered);
+  let keepsRidge = motion.speed < MOVING_SPEED && past.state.frames > 0.0;
+  past.state.ridge *= select(0.0, taa.historyScale, keepsRidge);
 #endif
   return past;
 }
 
-// At rest, the box is the samples' whole range, and grows by any ridge that they have just missed,
-// so that detail thinner than a pixel does not flicker.
-fn clipToNeighborhood(color: vec4f, around: Neighborhood, ridge: f32, pace: f32) -> vec4f {
-  let spread = mix(3.0, 1.5, pace) * around.deviation;
-  let missed = max(1.25 * ridge - (around.most.x - around.least.x), 0.0);
-  let margin = vec4f(vec3f(missed), sign(missed));
-  let least = clamp(around.mean - spread, around.least, around.center);
-  let most = clamp(around.mean + spread, around.center, around.most);
-  return clamp(color, least - margin, most + margin);
+// How far the pixels of a quad may rely on their history.
+struct Trust {
+  least: vec4f,
+  most: vec4f,
+  frames: f32,
+  travel: vec2f,
+  // 0 at rest, where history is a plain average. In motion it is short, so the samples around each
+  // pixel take on more of the work.
+  blur: f32,
+  // How far history is drawn into the range of the four samples around each pixel.
+  tightness: f32,
+}
+
+// The box is the samples' range. At rest it grows by any ridge that they have just missed, so that
+// detail thinner than a pixel does not flicker. The far side of an edge has followed the near one,
+// so its history is off by the parallax.
+fn trustIn(state: QuadState, quad: Quad, around: Neighborhood, motion: Motion) -> Trust {
+  let missed = max(1.25 * state.ridge - lumaOf(around.most - around.least), 0.0);
+  let margin = vec4f(vec3f(missed), f32(missed > 0.0));
+  let pace = motion.speed / BLURRING_SPEED;
+  let samplesPerFrame = quad.scale.x * quad.scale.y;
+  let briefest = samplesPerFrame / MOVING_SAMPLES * (1.0 + 0.3 * motion.parallax);
+  var frames = min(state.frames, 1.0 / mix(1.0 / taa.restingFrames, briefest, saturate(pace)));
+#if has(reactiveMask)
+  frames *= saturate(1.0 - texelAt(reactiveMask, quad.position, view.size).r);
+#endif
+  return Trust(
+    around.least - margin,
+    around.most + margin,
+    frames,
+    motion.travel,
+    saturate(pace) * samplesPerFrame,
+    min(0.4 * saturate(2.0 * pace) + 0.3 * motion.parallax, 1.0) * samplesPerFrame);
 }
 
 struct Blend {
   color: vec4f,
+  isFresh: bool,
+  // How far history had to be moved, from 0 to 1.
+  clipped: f32,
   // The new sample's.
   share: f32,
 }
 
-// `offset` is the sample's, in output pixels. `blur` is 0 at rest, where this is a plain average.
-// In motion history is short, so the samples around the pixel take on more of the work.
-fn blend(history: vec4f, frames: f32, around: Neighborhood, offset: vec2f, blur: f32) -> Blend {
-  let old = mix(history, clamp(history, around.nearLeast, around.nearMost), 0.4 * blur);
-  let fresh = mix(around.center, around.interpolated, 0.7 * blur);
+fn lerp(a: vec4f, b: vec4f, t: f32) -> vec4f {
+  return a + (b - a) * t;
+}
+
+fn blend(history: vec4f, trust: Trust, quad: Quad, around: Neighborhood, corner: vec2f) -> Blend {
+  let before = pixelOf(quad, corner) - trust.travel;
+  let isFresh = trust.frames == 0.0 || any(before < vec2f(0.0)) || any(before > taa.outputSize);
+  let steps = stepsToPixel(quad, corner);
+  let isSecond = steps * corner >= vec2f(1.0);
+  let near = nearFour(around, isSecond);
+  let between = steps - vec2f(isSecond);
+  let offset = between - round(between);
+  let t = between - offset * select(1.0 - 0.65 * trust.blur, 0.0, isFresh);
+  let fresh = lerp(lerp(near[0], near[1], t.x), lerp(near[2], near[3], t.x), t.y);
+
+  let found = history * vec4f(vec3f(taa.historyScale), 1.0);
+  let kept = clamp(found, trust.least, trust.most);
+  let old = lerp(kept, clamp(kept, leastOf(near), mostOf(near)), trust.tightness);
+  // History that had to be moved far is of something else, and soon gives way.
+  let moved = lumaOf(abs(kept - found)) / (abs(lumaOf(max(kept, found))) + 1e-9);
+  let clipped = select(min(moved, 1.0), 1.0, isFresh);
   // A glint that one sample catches would flash, so the brighter of the two counts for less.
-  let contrast = (fresh.x - old.x) / max(abs(fresh.x) + abs(old.x), 1e-9);
-  let weight = exp(-taa.falloff * dot(offset, offset)) * (1.0 - 0.4 * blur * contrast);
+  let lumas = vec2f(lumaOf(fresh), lumaOf(old));
+  let contrast = (lumas.x - lumas.y) / (abs(lumas.x) + abs(lumas.y) + 1e-9);
+  let away = offset / quad.scale;
+  let weight = exp(-taa.falloff * dot(away, away)) * (1.0 - 0.4 * trust.blur * contrast);
+  let frames = trust.frames * (1.0 - clipped);
   let share = weight / (weight + frames * taa.meanWeight);
-  return Blend(select(mix(old, fresh, share), around.interpolated, frames < 0.5), share);
+  return Blend(lerp(old, fresh, share), isFresh, clipped, share);
 }
 
 // A store may round towards zero, which a long history would add up to a visible loss.
@@ -169,57 +143,56 @@ fn roundToHalf(color: vec4f) -> vec4f {
   return bitcast<vec4f>((bitcast<vec4u>(color) + 0x1000u) & vec4u(0xffffe000u));
 }
 
-@compute @workgroup_size(16, 8)
-fn resolve(@builtin(global_invocation_id) id: vec3u) {
-  let pixel = id.xy;
-  if (any(vec2f(pixel) >= taa.outputSize)) {
-    return;
-  }
-  let scale = view.size / taa.outputSize;
-  let position = (vec2f(pixel) + 0.5) * scale + view.jitter * view.size * vec2f(0.5, -0.5);
-  let texel = onScreen(vec2i(position));
-  let offset = position - (vec2f(texel) + 0.5);
-  let around = neighborhoodAt(texel, offset);
-  let motion = motionAround(texel);
-  let speed = length(motion.travel);
-  let pace = saturate(speed / MOVING_SPEED);
-  let past = reproject(pixel, motion, speed);
-
-  let history = toYCoCg(past.color);
-  let kept = clipToNeighborhood(history, around, past.state.ridge, pace);
-  // History that had to be moved far is of something else, and soon gives way.
-  let clipped = saturate(length((kept - history).xyz) / max(max(kept.x, history.x), 1e-9));
-  let blur = saturate(speed / BLURRING_SPEED);
-  let samplesPerFrame = scale.x * scale.y;
-  let longest = 1.0 / mix(1.0 / taa.restingFrames, samplesPerFrame / MOVING_SAMPLES, blur);
-  let frames = min(past.state.frames, longest) * (1.0 - clipped);
-  let blended = blend(kept, frames, around, offset / scale, blur * samplesPerFrame);
-
-  let faded = past.state.ridge * select(1.0, RIDGE_STEP, view.frame % 4u == 0u);
-  let ridge = select(max(faded, around.ridge), 0.0, speed > MOVING_SPEED);
-  // What moves by more than the jitter cannot be mistaken for it.
-  let breadth = select(motion.breadth, WHOLE, speed > 1.0);
-  var state = PixelState(motion.depth, breadth, ridge, frames + 1.0);
-  var color = fromYCoCg(blended.color);
-  if (!isFinite(around)) {
-    color = textureLoad(sceneColor, texel, 0);
-    state.frames = 0.0;
-    state.ridge = 0.0;
+// Returns how far its history was clipped.
+fn resolvePixel(
+  history: vec4f, trust: Trust, quad: Quad, around: Neighborhood, corner: vec2f
+) -> f32 {
+  let position = pixelOf(quad, corner);
+  let blended = blend(history, trust, quad, around, corner);
+  var color = blended.color;
+  if (!around.isFinite) {
+    color = texelAt(sceneColor, position, taa.outputSize);
   }
   color = roundToHalf(finiteColor(color));
   color.a = min(color.a, 1.0);
-
-  textureStore(nextColor, pixel, color);
-  textureStore(nextState, pixel, vec4u(packState(state)));
+  if (all(position < taa.outputSize)) {
+    let pixel = floorToInt2(position);
+    textureStore(nextColor, pixel, color);
 #if has(colorCopy)
-  textureStore(colorCopy, pixel, color);
+    textureStore(colorCopy, pixel, color);
 #endif
 #if has(taaHistory)
-  textureStore(taaHistory, pixel, finiteColor(past.color));
+    textureStore(taaHistory, pixel, finiteColor(history * vec4f(vec3f(taa.historyScale), 1.0)));
 #endif
 #if has(taaRejection)
-  let dropped = past.state.frames == 0.0;
-  let shown = select(vec3f(0.0, clipped, blended.share), vec3f(1.0, 0.0, 1.0), dropped);
-  textureStore(taaRejection, pixel, finiteColor(vec4f(shown, 1.0)));
+    let shown = vec3f(f32(blended.isFresh), blended.clipped * f32(!blended.isFresh), blended.share);
+    textureStore(taaRejection, pixel, finiteColor(vec4f(shown, 1.0)));
 #endif
+  }
+  return blended.clipped;
+}
+
+@compute @workgroup_size(64)
+fn resolve(@builtin(global_invocation_id) id: vec3u) {
+  if (any(vec2f(2u * id.xy) >= taa.outputSize)) {
+    return;
+  }
+  let quad = quadAt(id.xy, view.size / taa.outputSize);
+  let motion = motionOf(quad, taa.outputSize);
+  let past = reproject(quad, motion);
+  let around = neighborhoodOf(quad);
+  let trust = trustIn(past.state, quad, around, motion);
+  let clipped = vec4f(
+    resolvePixel(past.colors[0], trust, quad, around, vec2f(0.0, 0.0)),
+    resolvePixel(past.colors[1], trust, quad, around, vec2f(1.0, 0.0)),
+    resolvePixel(past.colors[2], trust, quad, around, vec2f(0.0, 1.0)),
+    resolvePixel(past.colors[3], trust, quad, around, vec2f(1.0, 1.0)));
+
+  let faded = past.state.ridge * select(1.0, RIDGE_STEP, view.frame % 4u == 0u);
+  let ridge = select(max(faded, around.ridge), 0.0, motion.speed > MOVING_SPEED);
+  // What moves by more than the jitter cannot be mistaken for it.
+  let breadth = select(motion.breadth, WHOLE, motion.speed > 1.0);
+  let frames = trust.frames * (1.0 - dot(clipped, vec4f(0.25))) + 1.0;
+  let state = QuadState(motion.depth, breadth, ridge, frames);
+  textureStore(nextState, id.xy, vec4u(select(0u, packState(state), around.isFinite)));
 }
