@@ -103,10 +103,13 @@ Sampler samplerOf(const Slot& slot, std::span<const Slot> slots, const Commands&
   return sampler;
 }
 
-/// A variable with a `@binding` is the effect's own, even if the frame has one of that name.
-bool takesFramesBinding(const Slot& slot, const Commands& commands) {
-  return slot.inferred && !slot.isSet && !slot.variable->binding &&
-         commands.isBound(slot.variable->name);
+/// Weft's standard samplers and the view's uniforms are bound already. A uniform in another group
+/// is the effect's own, even if the frame has one of that name.
+bool takesFramesBinding(const Slot& slot, std::span<const Slot> slots, const Commands& commands) {
+  constexpr std::uint32_t viewGroup = 1;
+  if (!slot.inferred || slot.isSet || !commands.isBound(slot.variable->name)) return false;
+  return slot.layout.kind == Kind::Sampler ? texturesCanFilter(slot, slots, commands)
+                                           : slot.variable->group == viewGroup;
 }
 
 /// Returns whether it is a float texture that the device cannot filter.
@@ -236,7 +239,7 @@ void Effect::draw(Commands& commands, const EffectInputs& inputs) const {
   for (const Slot& slot : self.slots) {
     if (slot.layout.kind == Kind::Texture) {
       byHand = bindTexture(slot, commands) || byHand;
-    } else if (!slot.used || takesFramesBinding(slot, commands)) {
+    } else if (!slot.used || takesFramesBinding(slot, self.slots, commands)) {
       continue;
     } else if (slot.layout.kind == Kind::Uniform) {
       slot.uniform.bind(commands, slot.variable->name);

@@ -14,12 +14,30 @@ namespace {
 
 using Input = UniformField::Input;
 
+struct StandardInput {
+  std::string_view name;
+  Input input;
+  std::size_t fewestNumbers;
+  std::size_t mostNumbers;
+};
+
+constexpr StandardInput standardInputs[] = {{"time", Input::Time, 1, 1},
+                                            {"frame", Input::Frame, 1, 1},
+                                            {"resolution", Input::Resolution, 2, 3},
+                                            {"mouse", Input::Mouse, 2, 4}};
+
+/// The one that the last part of a dotted path names, if any.
+const StandardInput* standardInputAt(std::string_view path) {
+  path.remove_prefix(path.rfind('.') + 1);
+  const auto* found = std::ranges::find(standardInputs, path, &StandardInput::name);
+  return found != std::end(standardInputs) ? found : nullptr;
+}
+
 Input inputFor(const UniformField& field) {
-  const std::size_t count = field.count();
-  if (field.answersTo("time") && count == 1) return Input::Time;
-  if (field.answersTo("frame") && count == 1) return Input::Frame;
-  if (field.answersTo("resolution") && (count == 2 || count == 3)) return Input::Resolution;
-  return field.answersTo("mouse") && count >= 2 && count <= 4 ? Input::Mouse : Input::None;
+  const StandardInput* standard = standardInputAt(field.name);
+  const bool fits = standard != nullptr && field.count() >= standard->fewestNumbers &&
+                    field.count() <= standard->mostNumbers;
+  return fits ? standard->input : Input::None;
 }
 
 /// 'f', 'i' or 'u'; 0 if the type is made of structs.
@@ -31,8 +49,7 @@ char scalarOf(std::string_view type) {
 
 /// A member with no known place cannot be filled in, and would silently stay zero.
 void checkIsNoInput(const Slot& slot, const wgsl::Field& member) {
-  const std::string_view name = std::string_view(member.path).substr(member.path.rfind('.') + 1);
-  if (name != "time" && name != "frame" && name != "resolution" && name != "mouse") return;
+  if (standardInputAt(member.path) == nullptr) return;
   throw Error(ErrorCode::BindingMismatch,
               fmt::format("'{}.{}' follows an array whose length is an expression", slot.label(),
                           member.path),

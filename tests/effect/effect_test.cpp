@@ -187,6 +187,17 @@ TEST(Effect, SamplersComeFromTheirTextureOrElseTheFirst) {
                     {"'c'"}));
 }
 
+TEST(Effect, TheStandardSamplersDoAsTheirNamesSay) {
+  Effect effect = effectOf(
+      "vec4f(textureSample(a, linearRepeat, vec2f(0)).r, textureSample(a, nearestClamp, "
+      "vec2f(0.375)).r, sampleAt(a, vec2f(1.25)).r, 1)",
+      "#include \"weft/effect.wgsl\"\nvar a: texture_2d<f32>;");
+  for (const Sampler& sampler : {Effect::clamped, nearest}) {
+    effect.setTexture("a", ramp(), sampler);
+    EXPECT_TRUE(matches(drawn(effect), {0.5, 0, 1, 1}, step));
+  }
+}
+
 TEST(Effect, TheHelperSamplesUprightEvenWhatTheDeviceCannotFilter) {
   for (const Format format : {Format::RGBA8Unorm, Format::RGBA32Float}) {
     Effect effect = effectOf("sampleAt(image, input.uv)",

@@ -214,7 +214,21 @@ TEST(EffectExamples, EachChangesTheFrameAndStaysInRange) {
     EXPECT_GT(rootMeanSquareError(after, before), 0.01) << file.path();
     EXPECT_TRUE(matches(after, vec4(1), 1.01F)) << file.path();
   }
-  EXPECT_EQ(count, 6);
+  EXPECT_EQ(count, 7);
+}
+
+TEST(EffectModule, FindsWorldPositionsWithTheViewsUniforms) {
+  for (const Projection projection : {Projection::Orthographic, Projection::Perspective}) {
+    View view = plainView(frontCamera(1, projection), {8, 8});
+    insertEffect(pipelineOf(view),
+                 effectOf("vec4f(2 + view.originHigh + worldPositionAt(textureUv(input.uv) * "
+                          "view.size, signalAt(linearDepth, input.uv).r), 1)",
+                          "#include \"weft/depth.wgsl\"\n#include \"weft/effect.wgsl\"\n"
+                          "var linearDepth: texture_2d<f32>;"));
+    EXPECT_TRUE(matches(
+        still(wall(vec3(1)), view),
+        [&](auto x, auto y) { return vec4(1.0F + 2.0F * uvOf(x, y, view.size), 2, 1); }, 0.01F));
+  }
 }
 
 TEST(EffectModule, KeepsItsOwnUniformThatIsNamedLikeTheFrames) {
@@ -236,6 +250,7 @@ TEST(EffectModule, NamesTheCauseWhenAnInputCannotBeGiven) {
     };
   };
   EXPECT_TRUE(fails(UnsetBinding, samples("ambientOcclusion"), {"no plain texture"}));
+  EXPECT_TRUE(fails(UnsetBinding, samples("environmentLight"), {"no plain texture"}));
   EXPECT_TRUE(fails(MissingWriter, samples("noise"), {"'noise'", "set it"}));
   EXPECT_TRUE(fails(BindingMismatch, samples("sceneId"), {"'sceneId'"}));
   EXPECT_TRUE(fails(BindingMismatch,

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 #include <weft/pipeline/module_order.hpp>
 
@@ -13,11 +12,8 @@ namespace {
 using FrameResources::presentedColor;
 
 void checkIsTexture(Name signal) {
-  using namespace FrameResources;
-  constexpr std::array<Name, 7> lightingInputs{
-      shadowMaps,        refractionSource,   fog, shadowMask, ambientOcclusion,
-      screenReflections, screenIndirectLight};
-  if (std::ranges::count(lightingInputs, signal) == 0) return;
+  static const std::vector<Read> lightingInputs = lightingReads();
+  if (std::ranges::count(lightingInputs, signal, &Read::resource) == 0) return;
   throw Error(ErrorCode::UnsetBinding,
               fmt::format("the effect's texture '{}' is not set, and the frame's resource of that "
                           "name is no plain texture",
