@@ -1,8 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
 project(weft VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "A renderer whose frame is an editable graph")
 
-option(WEFT_BUILD_PROGRAM "Build the weft program" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+option(WEFT_BUILD_IO "Build weft::io, which needs the image and mesh codecs" ON)
+cmake_dependent_option(WEFT_BUILD_PROGRAM "Build the weft program" ${PROJECT_IS_TOP_LEVEL}
+  WEFT_BUILD_IO OFF)
 option(WEFT_BUILD_TESTS "Build the tests, examples and benchmarks" OFF)
+option(WEFT_INSTALL "Add Weft's files to the installation" ${PROJECT_IS_TOP_LEVEL})
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -11,11 +15,16 @@ include(WeftShaders)
 
 find_package(glm REQUIRED)
 find_package(fmt REQUIRED)
-find_package(WgpuNative REQUIRED)
+include(WeftWgpuNative)
 
 add_subdirectory(src)
 if(WEFT_BUILD_PROGRAM)
   add_subdirectory(app)
+endif()
+if(WEFT_INSTALL)
+  include(WeftInstall)
+endif()
+if(WEFT_INSTALL AND WEFT_BUILD_PROGRAM AND PROJECT_IS_TOP_LEVEL)
   include(WeftPackage)
 endif()
 if(WEFT_BUILD_TESTS)

@@ -1,10 +1,17 @@
 # A thin front to the presets in CMakePresets.json. See docs/building.md.
-.PHONY: program demo test sanitize fuzz bench lint format package deps clean
+.PHONY: program install demo test sanitize fuzz bench lint format package deps clean
 .NOTPARALLEL:
+
+# With relative paths, ccache serves other checkouts, and the test that builds a fetched copy.
+export CCACHE_BASEDIR ?= $(CURDIR)
+PREFIX ?= /usr/local
 
 program:
 	@cmake --preset program || { scripts/install-deps --check; exit 1; }
 	cmake --build build --target weft_program
+
+install: program
+	cmake --install build --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
 
 deps:
 	@scripts/install-deps

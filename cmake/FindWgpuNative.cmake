@@ -7,10 +7,10 @@ find_library(WgpuNative_LIBRARY wgpu_native PATHS ${_wgpu_fetched}/lib)
 include(FindPackageHandleStandardArgs)
 find_package_handle_standard_args(WgpuNative
   REQUIRED_VARS WgpuNative_LIBRARY WgpuNative_INCLUDE_DIR
-  REASON_FAILURE_MESSAGE "Run `make deps`, or set WgpuNative_ROOT to wgpu-native 27.0.4.0.")
+  REASON_FAILURE_MESSAGE "Set WgpuNative_ROOT to wgpu-native 27.0.4.0, or run `make deps` in Weft.")
 
 if(WgpuNative_FOUND AND NOT TARGET WgpuNative::WgpuNative)
-  add_library(WgpuNative::WgpuNative SHARED IMPORTED)
+  add_library(WgpuNative::WgpuNative SHARED IMPORTED GLOBAL)
   set_target_properties(WgpuNative::WgpuNative PROPERTIES
     IMPORTED_LOCATION ${WgpuNative_LIBRARY}
     IMPORTED_NO_SONAME TRUE

@@ -28,4 +28,6 @@ add_library(weft INTERFACE)
 add_library(weft::weft ALIAS weft)
 target_link_libraries(weft INTERFACE weft::renderer)
 
-add_subdirectory(io)
+if(WEFT_BUILD_IO)
+  add_subdirectory(io)
+endif()

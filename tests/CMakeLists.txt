@@ -1,6 +1,9 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
+# Such a build is nothing to measure or to install.
+string(REGEX MATCH -fsanitize sanitized "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}")
+
 # weft_test(NAME [library...]) builds tests/NAME/*.cpp as one program, which CTest runs as a whole:
 # its tests then share a device and compiled shaders.
 function(weft_test name)

@@ -7,8 +7,10 @@ target_compile_definitions(effect_tests PRIVATE
   EFFECT_EXAMPLES="${PROJECT_SOURCE_DIR}/examples/effects")
 
 set(size_test ${CMAKE_CURRENT_SOURCE_DIR}/size_test.sh)
-add_test(NAME effect_size COMMAND ${size_test} $<TARGET_FILE:example_effect_direct> 400)
-add_test(NAME uniform_effect_size COMMAND ${size_test} $<TARGET_FILE:example_effect_uniform> 330)
+if(NOT sanitized)
+  add_test(NAME effect_size COMMAND ${size_test} $<TARGET_FILE:example_effect_direct> 400)
+  add_test(NAME uniform_effect_size COMMAND ${size_test} $<TARGET_FILE:example_effect_uniform> 330)
+endif()
 
 add_test(NAME effect_window COMMAND xvfb-run --auto-servernum
   ${CMAKE_CURRENT_SOURCE_DIR}/window_test.sh $<TARGET_FILE:weft_program>)
