@@ -25,7 +25,8 @@ std::size_t editDistance(std::string_view from, std::string_view to) {
 }  // namespace
 
 std::string_view nearestWord(std::string_view word, std::span<const std::string_view> candidates) {
-  const std::string wanted = lowerCase(word);
+  // No name is this long, and the time grows with the length.
+  const std::string wanted = lowerCase(word.substr(0, 256));
   const auto nearest = std::ranges::min_element(candidates, {}, [&](std::string_view candidate) {
     // A word that is part of a candidate, such as a key without its section, is a near miss.
     const std::string lower = lowerCase(candidate);

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "device_state.hpp"
 #include "shader_source.hpp"
@@ -93,22 +95,26 @@ class Preprocessor {
   }
 
   bool evaluate(std::string_view condition) {
-    condition = trimmed(condition);
-    if (const std::size_t split = condition.find("||"); split != std::string_view::npos) {
-      return evaluate(condition.substr(0, split)) || evaluate(condition.substr(split + 2));
+    bool all = true;  // Of the terms since the last ||.
+    for (;;) {
+      const std::size_t split = condition.find_first_of("&|");
+      all = all && evaluateTerm(trimmed(condition.substr(0, split)));
+      if (split == std::string_view::npos) return all;
+      const std::string_view joint = condition.substr(split, 2);
+      if (joint != "&&" && joint != "||") throw badCondition();
+      if (joint == "||" && std::exchange(all, true)) return true;
+      condition.remove_prefix(split + 2);
     }
-    if (const std::size_t split = condition.find("&&"); split != std::string_view::npos) {
-      return evaluate(condition.substr(0, split)) && evaluate(condition.substr(split + 2));
-    }
+  }
+
+  bool evaluateTerm(std::string_view condition) {
     const bool negated = condition.starts_with('!');
     condition = trimmed(condition.substr(negated ? 1 : 0));
     if (const auto name = argumentOf(condition, "has");
         name && condition.size() == name->size() + 5) {
       return inquiry_.isBound(*name) != negated;
     }
-    if (condition.empty() || leadingName(condition) != condition) {
-      throw fault("a condition is made of NAME, has(variable), !, && and ||");
-    }
+    if (condition.empty() || leadingName(condition) != condition) throw badCondition();
     const std::string* value = shader_.defines().find(condition);
     return (value != nullptr && *value != "0") != negated;
   }
@@ -119,7 +125,9 @@ class Preprocessor {
       result_.text += line.substr(0, sign);
       line.remove_prefix(sign + 1);
       line.remove_prefix(substitute(line));
+      checkLength(0);
     }
+    checkLength(line.size());
     result_.text += line;
     result_.text += '\n';
     // The compiler counts a tab as one column and draws it as four.
@@ -127,6 +135,12 @@ class Preprocessor {
                  '\t', ' ');
     const auto lines = std::ranges::count(std::string_view(result_.text).substr(start), '\n');
     result_.origins.insert(result_.origins.end(), static_cast<std::size_t>(lines), here_);
+  }
+
+  void checkLength(std::size_t more) const {
+    constexpr std::size_t maxMebibytes = 16;
+    if (result_.text.size() + more < maxMebibytes << 20U) return;
+    throw fault(fmt::format("the shader is longer than {} MiB", maxMebibytes));
   }
 
   /// Emits what the text after a `$` stands for, and returns how long that text is.
@@ -147,6 +161,10 @@ class Preprocessor {
     return name.size();
   }
 
+  [[nodiscard]] Error badCondition() const {
+    return fault("a condition is made of NAME, has(variable), !, && and ||");
+  }
+
   [[nodiscard]] Error fault(std::string cause, ErrorCode code = ErrorCode::ShaderInvalid) const {
     return {code, std::move(cause), {.file = std::string(here_.file), .line = here_.line}};
   }
@@ -159,14 +177,22 @@ class Preprocessor {
   Composed::Origin here_;
 };
 
+Error faultAt(const Composed& composed, std::string_view token, std::string cause) {
+  const Composed::Origin& origin = composed.origins.at(
+      static_cast<std::size_t>(std::count(composed.text.data(), token.data(), '\n')));
+  return {ErrorCode::ShaderInvalid,
+          std::move(cause),
+          {.file = std::string(origin.file), .line = origin.line, .remedy = "split it"}};
+}
+
 /// The compiler recurses once for each operator of an expression and each `else if` of a chain, and
 /// overflows its stack on some tens of thousands.
-void checkDepth(const Composed& composed) {
+void checkStatements(const Composed& composed, wgsl::Tokens tokens) {
   constexpr std::size_t maxTokens = 8192;
   std::vector<std::size_t> starts{0};  // Of the chain inside each open bracket.
   std::size_t length = 0;
   std::string_view previous;
-  for (const std::string_view token : wgsl::tokenize(composed.text)) {
+  for (const std::string_view token : tokens) {
     const bool endsChain = token == ";" || token == "," || (previous == "}" && token != "else");
     length = endsChain ? starts.back() : length + 1;
     previous = token;
@@ -176,11 +202,34 @@ void checkDepth(const Composed& composed) {
       starts.pop_back();
     }
     if (length <= maxTokens) continue;
-    const Composed::Origin& origin = composed.origins.at(
-        static_cast<std::size_t>(std::count(composed.text.data(), token.data(), '\n')));
-    throw Error(ErrorCode::ShaderInvalid,
-                fmt::format("a statement is more than {} tokens long", maxTokens),
-                {.file = std::string(origin.file), .line = origin.line, .remedy = "split it"});
+    throw faultAt(composed, token,
+                  fmt::format("a statement is more than {} tokens long", maxTokens));
+  }
+}
+
+/// It does the same along declarations that name each other, and follows all of them from each
+/// entry point.
+void checkDeclarations(const Composed& composed, wgsl::Tokens tokens) {
+  constexpr std::size_t maxDeclarations = 4096;
+  constexpr std::size_t maxEntryPoints = 256;
+  constexpr std::array<std::string_view, 6> keywords{"alias",    "const",  "fn",
+                                                     "override", "struct", "var"};
+  std::size_t declarations = 0;
+  std::size_t entryPoints = 0;
+  for (wgsl::Cursor cursor(tokens); !cursor.done();) {
+    const std::string_view token = cursor.take();
+    if (token == "{") cursor.until("}");
+    if (std::ranges::count(keywords, token) != 0 && ++declarations > maxDeclarations) {
+      throw faultAt(composed, token,
+                    fmt::format("it has more than {} declarations", maxDeclarations));
+    }
+    const std::string_view next = cursor.peek();
+    const bool isEntry =
+        token == "@" && (next == "vertex" || next == "fragment" || next == "compute");
+    if (isEntry && ++entryPoints > maxEntryPoints) {
+      throw faultAt(composed, token,
+                    fmt::format("it has more than {} entry points", maxEntryPoints));
+    }
   }
 }
 
@@ -256,7 +305,9 @@ Composed compose(const Shader& shader, Inquiry& inquiry) {
   Composed composed;
   Preprocessor preprocessor(shader, inquiry, composed);
   for (const std::string& root : shader.source()->roots) preprocessor.include(root);
-  checkDepth(composed);
+  const std::vector<std::string_view> tokens = wgsl::tokenize(composed.text);
+  checkStatements(composed, tokens);
+  checkDeclarations(composed, tokens);
   composed.module = wgsl::reflect(composed.text);
   numberBindings(composed);
   return composed;

@@ -57,7 +57,7 @@ void takeDeclaration(Cursor& cursor, Declarations& found) {
 }
 
 std::optional<Resource> resourceOf(const Variable& variable, const Types& types,
-                                   std::string_view text) {
+                                   std::string_view text, std::size_t& steps) {
   const Tokens type = types.resolve(variable.type);
   if (type.empty()) return std::nullopt;
   Resource resource{
@@ -70,7 +70,7 @@ std::optional<Resource> resourceOf(const Variable& variable, const Types& types,
   if (says("uniform") || says("storage")) {
     resource.kind = says("uniform") ? ResourceKind::Uniform : ResourceKind::Storage;
     resource.writable = says("read_write");
-    resource.fields = types.fieldsOf(type);
+    resource.fields = types.fieldsOf(type, steps);
   } else if (resource.type.starts_with("texture_")) {
     const bool storage = resource.type.starts_with("texture_storage");
     resource.kind = storage ? ResourceKind::StorageTexture : ResourceKind::Texture;
@@ -182,9 +182,10 @@ Module reflect(std::string_view text) {
   for (Cursor cursor(tokens); !cursor.done();) takeDeclaration(cursor, found);
 
   Module module{.names = found.names};
+  std::size_t steps = 0;
   for (const Variable& variable : found.variables) {
-    if (auto resource = resourceOf(variable, found.types, text))
-      module.resources.push_back(*resource);
+    if (auto resource = resourceOf(variable, found.types, text, steps))
+      module.resources.push_back(std::move(*resource));
   }
   for (const auto& [name, function] : found.functions) {
     std::optional<EntryPoint> entry = entryPointOf(function, found.types);

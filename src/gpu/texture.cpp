@@ -1,11 +1,13 @@
 #include <fmt/core.h>
 
 #include <utility>
+#include <weft/core/log.hpp>
 #include <weft/gpu/commands.hpp>
 
 #include "device_state.hpp"
 #include "gpu_shaders.hpp"
 #include "resources.hpp"
+#include "shrink.hpp"
 
 namespace weft {
 namespace gpu {
@@ -184,6 +186,14 @@ Texture Texture::fromImage(const Device& device, const Image& image, bool mips) 
 }
 
 Texture Texture::fromImage(const Device& device, const Image& image, Format format, bool mips) {
+  const std::uint32_t limit = device.capabilities().maxTextureSize;
+  if (std::max(image.size().width, image.size().height) > limit && gpu::canShrink(format)) {
+    const Image smaller = gpu::shrunk(image, limit, format);
+    warn(fmt::format("a {}x{} image is scaled down to {}x{}, as the device allows {} pixels a side",
+                     image.size().width, image.size().height, smaller.size().width,
+                     smaller.size().height, limit));
+    return fromImage(device, smaller, format, mips);
+  }
   const TextureShape shape{image.size(), format, mips ? image.size().mipCount() : 1};
   Texture texture(device, shape,
                   Usage::Sampled | Usage::CopyTarget | Usage::CopySource |

@@ -10,7 +10,7 @@ namespace {
 
 // Declarations may refer to each other in circles, which the compiler then refuses.
 constexpr int maxDepth = 16;
-constexpr std::size_t maxSteps = 16384;
+constexpr std::size_t maxSteps = std::size_t{1} << 20U;
 
 /// A size of 0 stands for unknown.
 struct Layout {
@@ -26,14 +26,15 @@ Layout vectorOf(std::uint64_t count, const Layout& scalar) {
 
 class Measurer {
  public:
-  explicit Measurer(const Types& types) : types_(types) {}
+  Measurer(const Types& types, std::size_t& steps) : types_(types), steps_(steps) {}
 
   /// Appends the value and its members to `fields`, with offsets from the value's start.
   Layout measure(Tokens type, const std::string& path, std::vector<Field>& fields, int depth) {
     type = types_.resolve(type);
     const std::size_t self = fields.size();
     fields.push_back({.path = path});
-    if (type.empty() || depth > maxDepth || ++steps_ > maxSteps) return {};
+    steps_ += 8 + type.size() + path.size() / 8;
+    if (type.empty() || depth > maxDepth || steps_ > maxSteps) return {};
 
     const auto members = types_.structs.find(type.front());
     Layout layout = members == types_.structs.end()
@@ -105,12 +106,12 @@ class Measurer {
       whole.size += member.size;
       whole.alignment = std::max(whole.alignment, member.alignment);
     }
-    whole.size = known ? roundUp(whole.size, whole.alignment) : 0;
+    whole.size = known && steps_ <= maxSteps ? roundUp(whole.size, whole.alignment) : 0;
     return whole;
   }
 
   const Types& types_;
-  std::size_t steps_ = 0;
+  std::size_t& steps_;
 };
 
 Tokens follow(const std::map<std::string_view, Tokens>& names, Tokens tokens) {
@@ -139,9 +140,9 @@ std::optional<std::uint32_t> Types::integer(Tokens expression) const {
   return parsed.ec == std::errc() ? std::optional(value) : std::nullopt;
 }
 
-std::vector<Field> Types::fieldsOf(Tokens type) const {
+std::vector<Field> Types::fieldsOf(Tokens type, std::size_t& steps) const {
   std::vector<Field> fields;
-  Measurer(*this).measure(type, {}, fields, 0);
+  Measurer(*this, steps).measure(type, {}, fields, 0);
   return fields;
 }
 

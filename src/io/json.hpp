@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 #include <weft/core/error.hpp>
+
+#include "json_tree.hpp"
 
 namespace weft::io {
 
@@ -16,13 +16,14 @@ namespace weft::io {
 /// its path, such as `meshes[2].primitives[0].mode`.
 class Json {
  public:
-  explicit Json(const nlohmann::json& root) : root_(&root), value_(&root) {}
+  explicit Json(const JsonTree& tree) : root_(&tree.root()), value_(root_) {}
 
   explicit operator bool() const { return value_ != nullptr; }
 
   /// The members of something absent are absent. `key` must outlive the result.
   Json operator[](std::string_view key) const;
   [[nodiscard]] Json extension(std::string_view name) const { return (*this)["extensions"][name]; }
+  /// Sorted.
   [[nodiscard]] std::vector<std::string_view> keys() const;
 
   /// Of an array; an absent one is empty.
@@ -51,14 +52,14 @@ class Json {
   }
   /// False when absent.
   [[nodiscard]] bool flag() const;
-  /// An array of exactly `count` numbers.
-  [[nodiscard]] std::vector<double> numbers(std::size_t count) const;
+  /// Throws unless it is an array of that length.
+  void requireNumbers(std::size_t count) const;
   template <class Vector>
   [[nodiscard]] Vector vector(Vector value) const {
     if (!*this) return value;
-    int axis = 0;
-    for (const double number : numbers(Vector::length())) {
-      value[axis++] = static_cast<typename Vector::value_type>(number);
+    requireNumbers(Vector::length());
+    for (int axis = 0; axis < Vector::length(); ++axis) {
+      value[axis] = static_cast<typename Vector::value_type>(at(axis).number());
     }
     return value;
   }
@@ -73,17 +74,11 @@ class Json {
  private:
   [[noreturn]] void failToBe(std::string_view kind) const;
 
-  const nlohmann::json* root_;
-  const nlohmann::json* value_;
+  const JsonValue* root_;
+  const JsonValue* value_;
   // Where an absent value would have been.
-  const nlohmann::json* parent_ = nullptr;
+  const JsonValue* parent_ = nullptr;
   std::string_view key_;
 };
-
-/// The object that `text` holds. Syntax errors carry their line.
-std::shared_ptr<const nlohmann::json> parseJsonObject(std::string_view text);
-
-/// The line, from 1, of the character at `offset`.
-std::uint32_t lineAt(std::string_view text, std::size_t offset);
 
 }  // namespace weft::io

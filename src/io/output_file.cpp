@@ -45,29 +45,48 @@ std::optional<fs::path> fileBehind(const std::string& path) {
   refuse(path, ELOOP);
 }
 
-/// Closes the descriptor, and returns the first failure's errno, or 0.
-int writeAndClose(int descriptor, std::span<const std::byte> bytes) {
-  int reason = 0;
-  while (!bytes.empty() && reason == 0) {
+/// These return the first failure's errno, or 0.
+int writeAll(int descriptor, std::span<const std::byte> bytes) {
+  while (!bytes.empty()) {
     const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-    if (written >= 0) {
-      bytes = bytes.subspan(static_cast<std::size_t>(written));
-    } else if (errno != EINTR) {
-      reason = errno;
-    }
+    if (written < 0 && errno != EINTR) return errno;
+    if (written > 0) bytes = bytes.subspan(static_cast<std::size_t>(written));
   }
+  return 0;
+}
+
+int closeAfter(int reason, int descriptor) {
   return close(descriptor) != 0 && reason == 0 ? errno : reason;
 }
 
+/// A file with no name vanishes with its process, however that ends. Not every file system has
+/// them, and naming one later takes /proc.
+int openUnnamed(const fs::path& folder) {
+  if (access("/proc/self/fd", X_OK) != 0) return -1;
+  return open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+}
+
+int giveName(int descriptor, const fs::path& name) {
+  const std::string unnamed = fmt::format("/proc/self/fd/{}", descriptor);
+  const int status = linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW);
+  return status == 0 ? 0 : errno;
+}
+
 int replace(const fs::path& file, std::span<const std::byte> bytes) {
+  const fs::path folder = file.parent_path() / ".";
   const fs::path temporary =
-      file.parent_path() / fmt::format(".weft-{}-{:08x}", getpid(), std::random_device()());
-  const int descriptor = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+      folder / fmt::format(".weft-{}-{:08x}", getpid(), std::random_device()());
+  const int unnamed = openUnnamed(folder);
+  const int descriptor =
+      unnamed >= 0 ? unnamed
+                   : open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor < 0) return errno;
   if (struct stat earlier{}; stat(file.c_str(), &earlier) == 0) {
     fchmod(descriptor, earlier.st_mode & 0777U);
   }
-  int reason = writeAndClose(descriptor, bytes);
+  int reason = writeAll(descriptor, bytes);
+  if (reason == 0 && unnamed >= 0) reason = giveName(unnamed, temporary);
+  reason = closeAfter(reason, descriptor);
   if (reason == 0 && std::rename(temporary.c_str(), file.c_str()) != 0) reason = errno;
   if (reason != 0) unlink(temporary.c_str());
   return reason;
@@ -75,7 +94,7 @@ int replace(const fs::path& file, std::span<const std::byte> bytes) {
 
 int append(const std::string& stream, std::span<const std::byte> bytes) {
   const int descriptor = open(stream.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
-  return descriptor < 0 ? errno : writeAndClose(descriptor, bytes);
+  return descriptor < 0 ? errno : closeAfter(writeAll(descriptor, bytes), descriptor);
 }
 
 }  // namespace

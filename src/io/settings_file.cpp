@@ -7,7 +7,7 @@
 #include <weft/io/settings_file.hpp>
 
 #include "input.hpp"
-#include "json.hpp"
+#include "json_tree.hpp"
 
 namespace weft {
 namespace {
@@ -79,17 +79,20 @@ class Reader : public nlohmann::json::json_sax_t {
 };
 
 /// Comes first, since another version's keys would only seem misspelt.
-void checkVersion(const nlohmann::json& root, std::string_view text) {
-  const auto version = root.find("version");
-  if (version == root.end() || *version == formatVersion) return;
+void checkVersion(std::string_view text) {
+  const io::JsonTree tree(text);
+  const io::JsonValue* version =
+      std::get<io::JsonValue::Object>(tree.root().content).find("version");
+  if (version == nullptr) return;
+  const auto* number = std::get_if<double>(&version->content);
   const ErrorContext place{.line = io::lineAt(text, text.find("\"version\""))};
-  if (!version->is_number()) {
+  if (number == nullptr) {
     throw Error(ErrorCode::FileMalformed, "version must be a number, without quotes", place);
   }
-  throw Error(
-      ErrorCode::Unsupported,
-      fmt::format("it has version {}, and this Weft reads {}", version->dump(), formatVersion),
-      place);
+  if (*number == formatVersion) return;
+  throw Error(ErrorCode::Unsupported,
+              fmt::format("it has version {}, and this Weft reads {}", *number, formatVersion),
+              place);
 }
 
 }  // namespace
@@ -97,7 +100,7 @@ void checkVersion(const nlohmann::json& root, std::string_view text) {
 void loadSettings(const std::string& path, Settings& settings) {
   settings = io::namingFile(path, [&] {
     const std::string text = readTextFile(path);
-    checkVersion(*io::parseJsonObject(text), text);
+    checkVersion(text);
     Settings changed = settings;
     Reader(text, changed).read();
     return changed;

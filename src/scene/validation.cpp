@@ -26,6 +26,20 @@ void validate(const Light& light, std::string_view name) {
           "light", name, "it needs 0 <= innerConeAngle <= outerConeAngle <= pi / 2");
 }
 
+Bounds drawnBounds(const Geometry& geometry) {
+  if (geometry.cornerCount() == 0) return {};
+  vec3 low = geometry.positions[geometry.vertexAt(0)];
+  vec3 high = low;
+  for (std::size_t corner = 0; corner < geometry.cornerCount(); ++corner) {
+    const vec3& position = geometry.positions[geometry.vertexAt(corner)];
+    for (int axis = 0; axis < 3; ++axis) {
+      low[axis] = std::min(low[axis], position[axis]);
+      high[axis] = std::max(high[axis], position[axis]);
+    }
+  }
+  return {.min = low, .max = high};
+}
+
 }  // namespace
 
 void validate(const ImageSource& source) {
@@ -145,9 +159,7 @@ Bounds GeometryChecker::boundsOf(const std::shared_ptr<const Geometry>& geometry
   if (entry.geometry.expired()) {
     validate(*geometry);
     entry = {.geometry = geometry};
-    for (std::size_t corner = 0; corner < geometry->cornerCount(); ++corner) {
-      entry.bounds.add(dvec3(geometry->positions[geometry->vertexAt(corner)]));
-    }
+    entry.bounds = drawnBounds(*geometry);
   }
   return entry.bounds;
 }

@@ -11,7 +11,8 @@ void loadAndUse(std::string_view contents) {
   const std::string path = folder().write("input.gltf", contents);
   Scene scene;
   try {
-    scene = loadGltf(path);
+    // With a low limit, any large allocation is one that the loader failed to foresee.
+    scene = loadGltf(path, {.memoryLimit = 4U << 20U});
   } catch (const Error& error) {
     check(error.context().file == path, "errors name the file");
     check(error.code() != ErrorCode::InvalidArgument, "a bad file is not the caller's fault");

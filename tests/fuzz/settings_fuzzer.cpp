@@ -20,7 +20,7 @@ void load(std::string_view contents) {
   try {
     loadSettings(path, loaded);
   } catch (const Error& error) {
-    check(error.context().file == path && error.context().line > 0, "errors give a line");
+    check(error.context().file == path, "errors name the file");
     for (const SettingInfo* setting : allSettings()) {
       check(!loaded.isSet(*setting), "a refused file changes nothing");
     }

@@ -1,5 +1,6 @@
 #include <array>
 #include <cstring>
+#include <weft/core/log.hpp>
 #include <weft/gpu/commands.hpp>
 #include <weft/gpu/surface.hpp>
 
@@ -62,6 +63,31 @@ TEST(Texture, MipsOfSrgbAreAveragedInLinearLight) {
   });
   const Texture texture = Texture::fromImage(device(), checks, Format::RGBA8UnormSrgb, true);
   EXPECT_TRUE(matches(texture.read(1), vec4(vec3(188.0F / 255), 1), 1.1F / 255));
+}
+
+TEST(Texture, OneOverTheDevicesLimitIsScaledDownWithAWarning) {
+  const std::uint32_t limit = device().capabilities().maxTextureSize;
+  const Image stripes =
+      imageOf({2 * limit, 2}, Format::RGBA8Unorm,
+              [&](std::uint32_t x, std::uint32_t y) { return vec4(x % 2, y, x < limit, x % 2); });
+  std::vector<std::string> warnings;
+  const WarningHandler usual =
+      setWarningHandler([&](std::string_view line) { warnings.emplace_back(line); });
+  for (const auto& [format, grey] :
+       {std::pair(Format::RGBA8Unorm, 0.5F), std::pair(Format::RGBA8UnormSrgb, 188.0F / 255)}) {
+    const Texture texture = Texture::fromImage(device(), stripes, format, true);
+    EXPECT_EQ(texture.size(), (Size{limit, 2}));
+    const auto expected = [&, mean = grey](std::uint32_t x, std::uint32_t y) {
+      return vec4(mean, y, x < limit / 2, 0.5F);
+    };
+    EXPECT_TRUE(matches(texture.read(), expected, 0.6F / 255));
+  }
+  setWarningHandler(usual);
+  EXPECT_THAT(warnings,
+              testing::AllOf(testing::SizeIs(2), testing::Each(testing::HasSubstr("scaled down"))));
+  EXPECT_TRUE(fails(LimitExceeded, [&] {
+    return Texture::fromImage(device(), Image({limit + 1, 1}, Format::R32Uint));
+  }));
 }
 
 TEST(Commands, TexturesMayBeReleasedBeforeTheSubmit) {

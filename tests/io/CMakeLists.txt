@@ -1,3 +1,4 @@
+find_package(draco REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-weft_test(io weft::io nlohmann_json::nlohmann_json)
+weft_test(io weft::io draco::draco nlohmann_json::nlohmann_json)

@@ -218,6 +218,20 @@ TEST_F(Files, AWriteThatStopsHalfWayLeavesTheEarlierFile) {
   EXPECT_EQ(fileCount(), 1);
 }
 
+TEST_F(Files, AProcessKilledDuringAWriteLeavesNothingBehind) {
+  const std::string file = folder.write("file", "earlier");
+  const auto writeUntilKilled = [&] {
+    // The signal for too long a file comes in the middle of the write.
+    const rlimit tight{100, 100};
+    setrlimit(RLIMIT_FSIZE, &tight);
+    std::signal(SIGXFSZ, [](int) { std::raise(SIGKILL); });
+    writeFile(file, std::string(200, 'x'));
+  };
+  EXPECT_EXIT(writeUntilKilled(), testing::KilledBySignal(SIGKILL), "");
+  EXPECT_EQ(readFile(file), "earlier");
+  EXPECT_EQ(fileCount(), 1);
+}
+
 enum class Tint : std::uint8_t { Warm, Cool };
 
 struct SettingsFiles : Files {

@@ -22,7 +22,8 @@ class Texture {
 
   /// A texture that can be rendered to, sampled, written and read back.
   static Texture renderTarget(const Device& device, Size size, Format format = Format::RGBA8Unorm);
-  /// A texture to sample. With `mips`, the chain is filtered on the device.
+  /// A texture to sample. With `mips`, the chain is filtered on the device. Colours
+  /// that are larger than the device allows are scaled down, with a warning.
   static Texture fromImage(const Device& device, const Image& image, bool mips = false);
   /// The same with the image's bytes taken as another format, such as its sRGB twin.
   static Texture fromImage(const Device& device, const Image& image, Format format, bool mips);

@@ -83,19 +83,29 @@ void Accessor::readFloats(void* out, std::size_t width,
     json.fail(fmt::format("has {} components where {} are needed", components, width));
   }
   const std::size_t length = selection.empty() ? count : selection.size();
-  withType(component, [&]<class T>(T /*type*/) {
-    for (std::size_t index = 0; index < length; ++index) {
-      const std::size_t element = selection.empty() ? index : selection[index];
-      float* values = static_cast<float*>(out) + index * width;
-      for (std::size_t axis = 0; axis < components; ++axis) {
-        values[axis] =
-            toFloat(io::valueAt<T>(data, element * stride + axis * sizeof(T)), normalized);
-        if (!std::isfinite(values[axis])) {
-          json.fail(fmt::format("holds a number that is not finite, in element {}", element));
+  auto* values = static_cast<float*>(out);
+  const auto elementAt = [&](std::size_t index) {
+    return selection.empty() ? index : selection[index];
+  };
+  if (component == Component::Float && selection.empty() && stride == width * sizeof(float) &&
+      components == width) {
+    data.copy(static_cast<char*>(out), length * stride);
+  } else {
+    withType(component, [&]<class T>(T /*type*/) {
+      for (std::size_t index = 0; index < length; ++index) {
+        const std::size_t start = elementAt(index) * stride;
+        for (std::size_t axis = 0; axis < components; ++axis) {
+          values[index * width + axis] =
+              toFloat(io::valueAt<T>(data, start + axis * sizeof(T)), normalized);
         }
       }
-    }
-  });
+    });
+  }
+  const float* bad = std::find_if_not(values, values + length * width,
+                                      [](float value) { return std::isfinite(value); });
+  if (bad == values + length * width) return;
+  json.fail(fmt::format("holds a number that is not finite, in element {}",
+                        elementAt(static_cast<std::size_t>(bad - values) / width)));
 }
 
 std::vector<std::uint32_t> Accessor::readIndices() const {
@@ -109,15 +119,54 @@ std::vector<std::uint32_t> Accessor::readIndices() const {
   });
 }
 
-const Accessor& Accessors::operator[](const Json& reference) {
-  const Json all = (*document_)["accessors"];
-  const std::size_t index = reference.indexInto(all);
-  if (accessors_.contains(index)) return accessors_.at(index);
+Accessors::Accessors(Document& document, Budget& budget)
+    : document_(&document),
+      budget_(&budget),
+      accessors_(document["accessors"].size()),
+      hasData_(accessors_.size()),
+      plannedViews_(document["bufferViews"].size()) {}
 
-  Accessor accessor = Accessor::describe(all.at(index));
+const Accessor& Accessors::plan(const Json& reference) {
+  const Json all = (*document_)["accessors"];
+  std::optional<Accessor>& accessor = accessors_[reference.indexInto(all)];
+  if (accessor) return *accessor;
+
+  const Json json = reference.itemOf(all);
+  const Json sparse = json["sparse"];
+  accessor = Accessor::describe(json);
+  for (const Json& holder : {json, sparse["indices"], sparse["values"]}) {
+    if (holder["bufferView"]) planView(holder["bufferView"]);
+  }
+  if (!json["bufferView"] || sparse) {
+    budget_->spend(accessor->count, accessor->elementBytes(), json);
+  } else if (const Json view = json["bufferView"].itemOf((*document_)["bufferViews"]);
+             !view.extension("EXT_meshopt_compression")) {
+    // This is free, and a count that is simply wrong should not be called too large.
+    locate(*accessor);
+    hasData_[reference.whole()] = true;
+  }
+  return *accessor;
+}
+
+void Accessors::planView(const Json& reference) {
+  const Json all = (*document_)["bufferViews"];
+  const std::size_t index = reference.indexInto(all);
+  if (plannedViews_[index]) return;
+  plannedViews_[index] = true;
+  const Json meshopt = all.at(index).extension("EXT_meshopt_compression");
+  document_->bufferRange(meshopt ? meshopt : all.at(index));
+  if (meshopt) budget_->spend(meshopt["count"].whole(), meshopt["byteStride"].whole(), meshopt);
+}
+
+const Accessor& Accessors::operator[](const Json& reference) {
+  plan(reference);
+  const std::size_t index = reference.whole();
+  Accessor& accessor = *accessors_[index];
+  if (hasData_[index]) return accessor;
   if (accessor.json["bufferView"]) locate(accessor);
   if (!accessor.json["bufferView"] || accessor.json["sparse"]) expand(accessor);
-  return accessors_.emplace(index, accessor).first->second;
+  hasData_[index] = true;
+  return accessor;
 }
 
 void Accessors::locate(Accessor& accessor) {
@@ -136,7 +185,7 @@ void Accessors::locate(Accessor& accessor) {
 /// Gives the accessor memory of its own: its view's elements or zeros, then the sparse ones.
 void Accessors::expand(Accessor& accessor) {
   const std::size_t element = accessor.elementBytes();
-  std::string& dense = document_->allocate(accessor.count * element, accessor.json);
+  std::string& dense = document_->allocate(accessor.count * element);
   for (std::size_t index = 0; index < accessor.count && !accessor.data.empty(); ++index) {
     accessor.data.copy(&dense[index * element], element, index * accessor.stride);
   }

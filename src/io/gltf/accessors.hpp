@@ -1,10 +1,10 @@
 #pragma once
 
-#include <map>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "gltf/document.hpp"
+#include "gltf/budget.hpp"
 
 namespace weft::gltf {
 
@@ -36,42 +36,40 @@ struct Accessor {
   /// not empty. RGB may be read as RGBA, which leaves alpha as it was.
   void readFloats(void* out, std::size_t width, std::span<const std::uint32_t> selection) const;
   [[nodiscard]] std::vector<std::uint32_t> readIndices() const;
+
+  /// As floats, glm vectors or mat4. See readFloats().
+  template <class T>
+  [[nodiscard]] std::vector<T> read(std::span<const std::uint32_t> selection = {}) const {
+    std::vector<T> values(selection.empty() ? count : selection.size(), T(1));
+    constexpr std::size_t floatBytes = sizeof(float);
+    readFloats(values.data(), sizeof(T) / floatBytes, selection);
+    return values;
+  }
 };
 
 /// A document's accessors. A sparse one is expanded once.
 class Accessors {
  public:
-  explicit Accessors(Document& document) : document_(&document) {}
+  Accessors(Document& document, Budget& budget);
 
-  /// The one that `reference` gives the index of.
+  /// Describes the one that `reference` gives the index of. The first time, it reads the files that
+  /// hold it, and spends the budget on decompressing and expanding it.
+  const Accessor& plan(const Json& reference);
+  /// The same for a buffer view.
+  void planView(const Json& reference);
+
+  /// With its data.
   const Accessor& operator[](const Json& reference);
-
-  /// As floats, glm vectors or mat4. See Accessor::readFloats().
-  template <class T>
-  std::vector<T> read(const Accessor& accessor, std::span<const std::uint32_t> selection = {}) {
-    const std::size_t count = selection.empty() ? accessor.count : selection.size();
-    document_->spend(count * sizeof(T), accessor.json);
-    std::vector<T> values(count, T(1));
-    constexpr std::size_t floatBytes = sizeof(float);
-    accessor.readFloats(values.data(), sizeof(T) / floatBytes, selection);
-    return values;
-  }
 
  private:
   void locate(Accessor& accessor);
   void expand(Accessor& accessor);
 
   Document* document_;
-  std::map<std::size_t, Accessor> accessors_;
+  Budget* budget_;
+  std::vector<std::optional<Accessor>> accessors_;
+  std::vector<bool> hasData_;
+  std::vector<bool> plannedViews_;
 };
-
-/// A primitive's vertices by attribute name, and its indices if it has any.
-struct PrimitiveData {
-  std::map<std::string_view, Accessor> attributes{};
-  std::optional<Accessor> indices{};
-};
-
-/// The part of a primitive that its KHR_draco_mesh_compression holds.
-PrimitiveData decodeDraco(Document& document, const Json& primitive, const Json& extension);
 
 }  // namespace weft::gltf

@@ -15,7 +15,7 @@ std::shared_ptr<const Skin> readSkin(Loader& loader, const Json& json) {
   }
   if (skin.joints.empty()) json["joints"].fail("is empty");
   if (const Json matrices = json["inverseBindMatrices"]) {
-    skin.inverseBindMatrices = loader.accessors.read<mat4>(loader.accessors[matrices]);
+    skin.inverseBindMatrices = loader.accessors[matrices].read<mat4>();
     if (skin.inverseBindMatrices.size() < skin.joints.size())
       matrices.fail("are fewer than the joints");
     skin.inverseBindMatrices.resize(skin.joints.size());
@@ -43,7 +43,7 @@ Interpolation interpolationOf(const Json& json) {
 
 Track readTrack(Loader& loader, const Json& sampler, std::size_t width) {
   Track track{interpolationOf(sampler["interpolation"]),
-              loader.accessors.read<float>(loader.accessors[sampler["input"]])};
+              loader.accessors[sampler["input"]].read<float>()};
   if (!std::ranges::is_sorted(track.times)) sampler["input"].fail("has times that go backwards");
   const Accessor& output = loader.accessors[sampler["output"]];
   const std::size_t expected =
@@ -52,7 +52,6 @@ Track readTrack(Loader& loader, const Json& sampler, std::size_t width) {
     sampler["output"].fail(fmt::format("has {} numbers, and its keys need {}",
                                        output.count * output.components, expected));
   }
-  loader.document.spend(expected * sizeof(float), sampler);
   track.values.resize(expected);
   output.readFloats(track.values.data(), output.components, {});
   return track;
@@ -69,7 +68,6 @@ AnimationClip readClip(Loader& loader, const Json& json) {
     const NodeId id = loader.nodes[index];
     if (!id) continue;
     const std::vector<float>& weights = loader.scene.node(id).morphWeights;
-    loader.document.spend(sizeof(NodeAnimation) + weights.size() * sizeof(float), channel);
     NodeAnimation& node =
         animated.try_emplace(index, NodeAnimation{id, restPoseOf(nodes.at(index)), weights})
             .first->second;

@@ -34,10 +34,6 @@ constexpr auto supportedExtensions = std::to_array<std::string_view>({
     "KHR_texture_transform",
 });
 
-// Geometry may take this much memory, plus a multiple of the bytes that it came from.
-constexpr std::uint64_t baseAllowance = std::uint64_t{512} << 20U;
-constexpr std::uint64_t maxExpansion = 128;
-
 std::string unsupportedAmong(const Json& names) {
   std::vector<std::string_view> unsupported;
   for (const Json& name : names.items()) {
@@ -57,12 +53,14 @@ void requireLength(Bytes glb, std::uint64_t length) {
 }  // namespace
 
 Document::Document(const std::string& path, const GltfOptions& options)
-    : path_(path), contents_(readFile(path)), files_(path, options.assetRoot) {
-  json_ = io::parseJsonObject(contents_.starts_with("glTF") ? unpackContainer() : contents_);
+    : path_(path),
+      contents_(readFile(path)),
+      files_(path, options),
+      json_(contents_.starts_with("glTF") ? unpackContainer() : contents_) {
   const Json version = (*this)["asset"]["version"];
   if (!version) version.fail("is missing, so this is not a glTF file");
   if (!version.text().starts_with("2")) {
-    version.fail(fmt::format("is {}, and only glTF 2 is read", version.text()),
+    version.fail(fmt::format("is {:.40}, and only glTF 2 is read", version.text()),
                  ErrorCode::Unsupported);
   }
   checkExtensions();
@@ -137,30 +135,11 @@ Bytes Document::bufferRange(const Json& range) {
 
 Bytes Document::view(const Json& reference) {
   const std::size_t index = reference.indexInto((*this)["bufferViews"]);
-  if (views_.contains(index)) return views_.at(index);
-
   const Json view = (*this)["bufferViews"].at(index);
   const Json meshopt = view.extension("EXT_meshopt_compression");
-  const Bytes bytes =
-      meshopt ? decodeMeshopt(*this, meshopt, bufferRange(meshopt)) : bufferRange(view);
-  return views_[index] = bytes;
-}
-
-void Document::spend(std::uint64_t bytes, const Json& owner) {
-  const std::uint64_t limit =
-      baseAllowance + maxExpansion * (contents_.size() + files_.bytesRead());
-  spent_ += bytes;
-  if (spent_ > limit) {
-    owner.fail(
-        fmt::format("takes the geometry to {} MiB, past the {} MiB allowed for so small a file",
-                    spent_ >> 20U, limit >> 20U),
-        ErrorCode::LimitExceeded);
-  }
-}
-
-std::string& Document::allocate(std::uint64_t bytes, const Json& owner) {
-  spend(bytes, owner);
-  return allocations_.emplace_back(bytes, '\0');
+  if (!meshopt) return bufferRange(view);
+  if (decodedViews_.contains(index)) return decodedViews_.at(index);
+  return decodedViews_[index] = decodeMeshopt(*this, meshopt, bufferRange(meshopt));
 }
 
 void Document::warn(std::string_view message) const {

@@ -20,16 +20,18 @@ class Document {
   Document(const std::string& path, const GltfOptions& options);
 
   /// A member of the top-level object.
-  Json operator[](std::string_view key) const { return Json(*json_)[key]; }
+  Json operator[](std::string_view key) const { return Json(json_)[key]; }
 
   /// The buffer view that `reference` gives the index of, decompressed.
   Bytes view(const Json& reference);
   Bytes read(const Json& uri);
+  /// Reads the buffer that an object's `buffer`, `byteOffset` and `byteLength` select bytes of.
+  Bytes bufferRange(const Json& range);
+  /// Of all its files so far.
+  [[nodiscard]] std::uint64_t bytesRead() const { return contents_.size() + files_.bytesRead(); }
 
-  /// Accounts for geometry that `owner` is about to expand to, and refuses a decompression bomb.
-  void spend(std::uint64_t bytes, const Json& owner);
-  /// Zeroed memory that lasts as long as the document, and is accounted for.
-  std::string& allocate(std::uint64_t bytes, const Json& owner);
+  /// Zeroed memory that lasts as long as the document.
+  std::string& allocate(std::uint64_t bytes) { return allocations_.emplace_back(bytes, '\0'); }
 
   void warn(std::string_view message) const;
 
@@ -37,18 +39,15 @@ class Document {
   Bytes unpackContainer();
   void checkExtensions() const;
   Bytes buffer(const Json& reference);
-  /// The bytes that an object's `buffer`, `byteOffset` and `byteLength` select.
-  Bytes bufferRange(const Json& range);
 
   std::string path_;
   std::string contents_;
   Files files_;
   std::optional<Bytes> binaryChunk_;
-  std::shared_ptr<const nlohmann::json> json_;
+  io::JsonTree json_;
   std::map<std::size_t, Bytes> buffers_;
-  std::map<std::size_t, Bytes> views_;
+  std::map<std::size_t, Bytes> decodedViews_;
   std::deque<std::string> allocations_;
-  std::uint64_t spent_ = 0;
 };
 
 /// `length` bytes from `owner`'s byteOffset on. Throws if they pass the end.

@@ -14,6 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t maxUriLength = 4096;
 constexpr std::uint8_t notBase64 = 64;
 constexpr auto base64Digits = [] {
   constexpr std::string_view alphabet =
@@ -87,21 +88,27 @@ bool isDataUri(std::string_view uri) {
   return lowerCase(uri.substr(0, 5)) == "data:";
 }
 
-Files::Files(const std::string& documentPath, const std::string& assetRoot)
+Files::Files(const std::string& documentPath, const GltfOptions& options)
     : folder_(realPath(fs::path(documentPath).parent_path() / ".")),
-      root_(assetRoot.empty() ? folder_ : realPath(assetRoot)) {}
+      root_(options.assetRoot.empty() ? folder_ : realPath(options.assetRoot)),
+      onRead_(options.onRead) {}
 
 io::Bytes Files::read(std::string_view uri) {
   if (isDataUri(uri)) return keep(decodeDataUri(uri));
   const fs::path path = resolve(uri);
-  if (!files_.contains(path)) files_.emplace(path, keep(readFile(path)));
-  return files_.at(path);
+  if (files_.contains(path)) return files_.at(path);
+  if (onRead_) onRead_(path);
+  return files_[path] = keep(readFile(path));
 }
 
 fs::path Files::resolve(std::string_view uri) const {
   if (uri.find("://") != std::string_view::npos || uri.starts_with("//")) {
     throw Error(ErrorCode::Unsupported, fmt::format("'{:.200}' is a URL, and is not fetched", uri),
                 {.remedy = "put the file beside the scene and give its relative path"});
+  }
+  if (uri.size() > maxUriLength) {
+    throw Error(ErrorCode::LimitExceeded,
+                fmt::format("the URI is longer than {} bytes", maxUriLength));
   }
   // Dots go first, as in any URI. Links that follow "missing/.." would otherwise stay unresolved.
   fs::path path = realPath((folder_ / pathOf(uri)).lexically_normal());

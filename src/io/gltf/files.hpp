@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <weft/io/gltf.hpp>
 
 #include "input.hpp"
 
@@ -12,7 +13,7 @@ namespace weft::gltf {
 /// What a document's URIs lead to: embedded data, or files below the asset root.
 class Files {
  public:
-  Files(const std::string& documentPath, const std::string& assetRoot);
+  Files(const std::string& documentPath, const GltfOptions& options);
 
   /// The bytes last as long as this object. A file is read once, whatever names lead to it.
   io::Bytes read(std::string_view uri);
@@ -25,6 +26,7 @@ class Files {
 
   std::filesystem::path folder_;
   std::filesystem::path root_;
+  std::function<void(const std::string&)> onRead_;
   std::deque<std::string> contents_;
   std::map<std::filesystem::path, io::Bytes> files_;
   std::uint64_t bytesRead_ = 0;

@@ -38,7 +38,7 @@ Bytes decodeMeshopt(Document& document, const Json& extension, Bytes source) {
   const Decoder decode = decoderFor(extension["mode"], count, stride);
   const Unfilter unfilter = unfilterFor(extension["filter"], stride);
 
-  std::string& bytes = document.allocate(count * stride, extension);
+  std::string& bytes = document.allocate(count * stride);
   if (decode(bytes.data(), count, stride, io::octets(source.data()), source.size()) != 0) {
     extension.fail("holds damaged data");
   }

@@ -29,11 +29,9 @@ Transform trsOf(const Json& node) {
 dmat4 transformOf(const Json& node) {
   if (!node["matrix"]) return trsOf(node);
   dmat4 matrix;
-  int at = 0;
-  for (const double number : node["matrix"].numbers(16)) {
-    matrix[at / 4][at % 4] = number;
-    ++at;
-  }
+  const Json numbers = node["matrix"];
+  numbers.requireNumbers(16);
+  for (int at = 0; at < 16; ++at) matrix[at / 4][at % 4] = numbers.at(at).number();
   return matrix;
 }
 
@@ -84,12 +82,11 @@ std::vector<mat4> instancesOf(Loader& loader, const Json& attributes) {
   if (names.empty()) return {};
   const std::size_t count = loader.accessors[attributes[names.front()]].count;
   if (count == 0) attributes.fail("have no elements");
-  loader.document.spend(count * sizeof(mat4), attributes);
   const auto read = [&]<class T>(std::string_view name, T fallback) {
     if (!attributes[name]) return std::vector<T>(count, fallback);
     const Accessor& accessor = loader.accessors[attributes[name]];
     if (accessor.count != count) attributes.fail("differ in their counts");
-    return loader.accessors.read<T>(accessor);
+    return accessor.read<T>();
   };
   const std::vector<vec3> translations = read("TRANSLATION", vec3(0));
   const std::vector<vec4> rotations = read("ROTATION", vec4(0, 0, 0, 1));
@@ -105,9 +102,7 @@ std::vector<mat4> instancesOf(Loader& loader, const Json& attributes) {
 std::vector<float> morphWeightsOf(Loader& loader, const Json& node) {
   const Json mesh = node["mesh"].itemOf(loader.document["meshes"]);
   const Json given = node["weights"] ? node["weights"] : mesh["weights"];
-  const std::size_t count =
-      mesh["primitives"].size() > 0 ? mesh["primitives"].at(0)["targets"].size() : 0;
-  loader.document.spend(count * sizeof(float), node);
+  const std::size_t count = morphTargetCount(mesh);
   std::vector<float> weights(count);
   for (std::size_t at = 0; at < std::min(count, given.size()); ++at)
     weights[at] = given.at(at).number(0.0F);
@@ -132,7 +127,6 @@ void addNode(Loader& loader, std::size_t index, std::size_t parent) {
     const Json camera = json["camera"].itemOf(document["cameras"]);
     node.lens = lensOf(camera);
     if (node.name.empty()) node.name = camera["name"].text("");
-    loader.document.spend(node.name.size(), json);
   }
   if (const Json light = json.extension("KHR_lights_punctual")["light"]) {
     node.light = lightOf(light.itemOf(document["extensions"]["KHR_lights_punctual"]["lights"]));
@@ -141,6 +135,13 @@ void addNode(Loader& loader, std::size_t index, std::size_t parent) {
     loader.nodes[index] = loader.scene.addNode(std::move(node));
   } catch (const Error& error) {
     json.fail(error);
+  }
+  // Each of a line of ancestors may be in range while their product is not.
+  const dmat4& world = loader.scene.worldTransform(loader.nodes[index]);
+  for (int column = 0; column < 4; ++column) {
+    if (glm::any(glm::isinf(vec4(world[column])))) {
+      json.fail("has a transform to the world that does not fit 32-bit floats");
+    }
   }
 }
 
@@ -197,27 +198,32 @@ Transform restPoseOf(const Json& node) {
   return {dvec3(matrix[3]), glm::quat_cast(axes), scale};
 }
 
-void addNodes(Loader& loader) {
-  const Json nodes = loader.document["nodes"];
-  const std::vector<std::size_t> parents = parentsOf(nodes);
+NodeTree treeOf(const Document& document) {
+  const Json nodes = document["nodes"];
+  NodeTree tree{.parents = parentsOf(nodes)};
 
   // A scene lists cameras as they were added, so they go first, in the order of the file's array.
-  std::vector<std::pair<std::uint64_t, std::size_t>> order;
-  for (const std::size_t index : shownNodes(loader.document, parents)) {
-    order.emplace_back(nodes.at(index)["camera"].whole(noNode), index);
+  std::vector<std::pair<std::uint64_t, std::size_t>> shown;
+  for (const std::size_t index : shownNodes(document, tree.parents)) {
+    shown.emplace_back(nodes.at(index)["camera"].whole(noNode), index);
   }
-  std::ranges::sort(order);
+  std::ranges::sort(shown);
 
-  loader.nodes.resize(parents.size());
-  std::vector<std::size_t> lineage;
-  for (const auto& [camera, index] : order) {
-    for (std::size_t at = index; at != noNode && !loader.nodes[at]; at = parents[at]) {
-      lineage.push_back(at);
+  std::vector<bool> listed(nodes.size());
+  for (const auto& [camera, index] : shown) {
+    const auto first = std::ssize(tree.order);
+    for (std::size_t at = index; at != noNode && !listed[at]; at = tree.parents[at]) {
+      tree.order.push_back(at);
+      listed[at] = true;
     }
-    for (; !lineage.empty(); lineage.pop_back()) {
-      addNode(loader, lineage.back(), parents[lineage.back()]);
-    }
+    std::reverse(tree.order.begin() + first, tree.order.end());
   }
+  return tree;
+}
+
+void addNodes(Loader& loader, const NodeTree& tree) {
+  loader.nodes.resize(tree.parents.size());
+  for (const std::size_t index : tree.order) addNode(loader, index, tree.parents[index]);
 }
 
 }  // namespace weft::gltf
