@@ -44,8 +44,9 @@ fuzz:
 
 # Options go in BENCH, as in: make bench BENCH="--seed 3 --size 640x360"
 bench:
-	@scripts/install-deps bench
-	@$(MAKE) --no-print-directory program
+	@scripts/install-deps test bench
+	cmake --preset default
+	cmake --build build --target weft_program path_trace
 	scripts/bench build/bin/weft $(BENCH)
 
 lint:

@@ -12,6 +12,10 @@
 namespace weft::app {
 namespace {
 
+Motion motionOf(const Stage& stage, const BenchOptions& options) {
+  return {options.sway, clipsAt(stage.scene, stage.time, options.edits.animation)};
+}
+
 /// Each value has its own view, and they take turns frame by frame, so that a drifting clock or a
 /// busy machine weighs on all alike.
 std::vector<Trial> compare(Stage& stage, const BenchOptions& options, std::string_view key,
@@ -20,7 +24,7 @@ std::vector<Trial> compare(Stage& stage, const BenchOptions& options, std::strin
   for (const std::string& value : values) {
     Settings settings = stage.view.settings;
     settings.set(key, value);
-    timers.emplace_back(stage, settings, options.sway);
+    timers.emplace_back(stage, settings, motionOf(stage, options));
   }
   std::vector<std::vector<FrameSample>> samples(values.size());
   for (std::uint32_t frame = 0; frame <= options.warmUp + options.frames; ++frame) {
@@ -77,7 +81,7 @@ void measureMargins(Stage& stage, const BenchOptions& options, BenchReport& repo
 /// and pass times each have their own frames.
 BenchReport measureFrame(Stage& stage, const BenchOptions& options) {
   BenchReport report{.sway = options.sway, .marginal = options.marginal};
-  FrameTimer timer(stage, stage.view.settings, options.sway);
+  FrameTimer timer(stage, stage.view.settings, motionOf(stage, options));
   timer.next(Timing::None);
   report.firstImageMs = millisecondsSinceStart();
   timer.run(options.warmUp, Timing::None);
@@ -92,6 +96,7 @@ BenchReport measureFrame(Stage& stage, const BenchOptions& options) {
     report.gpuMs = medianGpuTime(timer.run(options.frames, Timing::Frame));
     passTimes = medianPassTimes(timer.run(options.frames, Timing::Passes));
     report.passSumMs = std::accumulate(passTimes.begin(), passTimes.end(), 0.0);
+    report.copyMs = bareCopyTime(stage.renderer.device(), timer.view().report().renderSize, options.frames);
   }
   report.conditions = timer.conditions(options.warmUp, options.frames);
   for (const GraphReport::Pass& pass : report.conditions.frame.graph->passes) {

@@ -54,6 +54,7 @@ struct BenchReport {
   double cpuMs = 0;
   std::optional<double> gpuMs{};  ///< From the first pass's start to the last one's end.
   std::optional<double> passSumMs{};
+  std::optional<double> copyMs{};  ///< Of a bare fullscreen copy, which is not part of the frame.
   std::vector<PassTime> passes{};
   bool marginal = false;
   std::vector<EffectCost> effects{};

@@ -16,9 +16,10 @@ std::string totalsText(const BenchReport& report) {
   };
   const std::string_view gpuTag = tag::ofGpuTime(report.gpuMs.has_value());
   add("frame", timeText(report.frameMs), tag::measured, "wall time, the GPU drained");
-  add("CPU", timeText(report.cpuMs), tag::measured, "to build, encode and submit");
+  add("CPU", timeText(report.cpuMs), tag::measured, "to pose, build, encode and submit");
   add("GPU", timeText(report.gpuMs), gpuTag, "end to end, by timestamps");
   add("sum of passes", timeText(report.passSumMs), gpuTag, "each timed alone, so none merge");
+  add("bare copy", timeText(report.copyMs), gpuTag, "of one fullscreen texture, for scale");
   add("first image", timeText(report.firstImageMs), tag::measured, "from process start, once");
   add("targets", bytesText(report.conditions.frame.residentBytes()), tag::derived, "resident");
   add("sway", fmt::format("{} m", report.sway), tag::authored, "of the camera along x");

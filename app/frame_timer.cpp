@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cmath>
 #include <ctime>
+#include <weft/frame/pixel_pass.hpp>
 
 namespace weft::app {
 namespace {
@@ -28,18 +29,20 @@ double millisecondsSinceStart() {
   return Milliseconds(Clock::now() - processStart).count();
 }
 
-FrameTimer::FrameTimer(Stage& stage, const Settings& settings, double sway)
-    : stage_(stage), view_(stage.view), sway_(sway) {
+FrameTimer::FrameTimer(Stage& stage, const Settings& settings, Motion motion)
+    : stage_(stage), view_(stage.view), motion_(std::move(motion)) {
   view_.settings = settings;
 }
 
 FrameSample FrameTimer::next(Timing timing) {
-  const double time = frame_++ / framesPerSecond;
-  view_.camera.transform[3].x = stage_.view.camera.position().x + sway_ * std::sin(time);
+  const double time = stage_.time + frame_++ / framesPerSecond;
+  view_.camera.transform[3].x = stage_.view.camera.position().x + motion_.sway * std::sin(time);
   view_.timing = timing;
+  for (ClipState& clip : motion_.clips) clip.time = time;
 
   const double start = millisecondsSinceStart();
-  stage_.renderer.render(stage_.scene, view_, stage_.time + time);
+  if (!motion_.clips.empty()) poseScene(stage_.scene, motion_.clips);
+  stage_.renderer.render(stage_.scene, view_, time);
   const double submitted = millisecondsSinceStart();
   stage_.renderer.device().wait();
   const double drained = millisecondsSinceStart();
@@ -59,6 +62,27 @@ Conditions FrameTimer::conditions(std::uint32_t warmUp, std::uint32_t frames) co
           .frame = view_.report(),
           .warmUp = warmUp,
           .frames = frames};
+}
+
+double bareCopyTime(const Device& device, Size size, std::uint32_t frames) {
+  const Shader copy = Shader::fromText(R"(#include "weft/pixel_pass.wgsl"
+var source: texture_2d<f32>;
+fn shadePixel(pixel: vec2u) -> vec4f { return textureLoad(source, pixel, 0); })");
+  const Texture source = Texture::renderTarget(device, size, Format::RGBA16Float);
+  const Texture target = Texture::renderTarget(device, size, Format::RGBA16Float);
+  Executor executor(device);
+  Graph graph;
+  graph.reset(size);
+  graph.addPass("Copy", [&](PassBuilder& pass) {
+    pass.sample("source", graph.importTexture("source", source));
+    graph.markOutput(shadePixels(pass, device, copy, graph.importTexture("target", target)));
+  });
+  std::vector<double> times(frames);
+  for (double& time : times) {
+    executor.run(graph, {.timing = Timing::Passes});
+    time = executor.times(true).value_or(GpuTimes{}).milliseconds;
+  }
+  return median(std::move(times));
 }
 
 double median(std::vector<double> values) {

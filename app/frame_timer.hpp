@@ -14,15 +14,20 @@ double millisecondsSinceStart();
 
 struct FrameSample {
   double frameMs = 0;  ///< Until the GPU is drained.
-  double cpuMs = 0;    ///< Until the frame is submitted.
+  double cpuMs = 0;    ///< Until the scene is posed and the frame submitted.
   std::optional<GpuTimes> gpu{};
+};
+
+/// What changes from frame to frame. Time starts at the stage's, and steps by 1/60 s.
+struct Motion {
+  double sway = 0;  ///< The camera's x is its rest value plus this × sin(time).
+  std::vector<ClipState> clips{};
 };
 
 /// Draws real-time frames of a stage, one at a time, in a view of its own.
 class FrameTimer {
  public:
-  /// The camera's x is its rest value plus `sway` × sin(frame / 60).
-  FrameTimer(Stage& stage, const Settings& settings, double sway = 0);
+  FrameTimer(Stage& stage, const Settings& settings, Motion motion = {});
 
   FrameSample next(Timing timing);
   std::vector<FrameSample> run(std::uint32_t frames, Timing timing);
@@ -33,9 +38,13 @@ class FrameTimer {
  private:
   Stage& stage_;
   View view_;
-  double sway_;
+  Motion motion_;
   std::uint32_t frame_ = 0;
 };
+
+/// The GPU time of a pass that only copies half-float colour, which other passes can be held against.
+/// It needs timestamps.
+double bareCopyTime(const Device& device, Size size, std::uint32_t frames);
 
 double median(std::vector<double> values);
 double medianOf(const std::vector<FrameSample>& samples, double FrameSample::* time);

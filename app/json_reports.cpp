@@ -182,6 +182,7 @@ std::string toJson(const BenchReport& report) {
   object.add("cpu_ms", report.cpuMs, tag::measured);
   object.add("gpu_ms", orNull(report.gpuMs), gpuTag);
   object.add("pass_sum_ms", orNull(report.passSumMs), gpuTag);
+  object.add("copy_ms", orNull(report.copyMs), gpuTag);
   object.add("first_image_ms", report.firstImageMs, tag::measured);
   object.add("target_bytes", report.conditions.frame.residentBytes(), tag::derived);
   object.add("passes", describeEach(report.passes));

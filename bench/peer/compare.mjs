@@ -1,133 +1,48 @@
 // Runs Weft and three.js in turn on one adapter. See docs/performance.md for the method.
-import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { PNG } from 'pngjs';
-import { readSetup } from './glb.mjs';
-import { cubeFile, displayed } from './grade.mjs';
-import { sub } from './shape.mjs';
-import { comparisonTable } from './table.mjs';
+import { cubeFile } from './grade.mjs';
+import { aliasing, lightingError, tracePaths } from './quality.mjs';
+import { beside, jsonFrom, sceneFile, threeRun, weftRun } from './renderers.mjs';
+import { SCENES, writeScene } from './scenes.mjs';
+import { comparisonTable, passTable } from './table.mjs';
 
 /**
- * @import { Figures, SceneResult } from './table.mjs'
- * @typedef {{ weft: string, out: string, size: string, frames: string, seed: string }} Job
- * @typedef {(options: string[]) => Figures} Run Starts a renderer with these further options.
+ * @import { Figures, Job, Run } from './renderers.mjs'
+ * @import { SceneResult } from './table.mjs'
+ * @typedef {{ run: Run, figures: Figures }} Contender
  */
 
 const USAGE =
-  'usage: compare.mjs [--weft PROGRAM] [--size WxH] [--frames N] [--seed N] [--out FOLDER]';
-const THREE_PATHS = ['default', 'bundle', 'instanced', 'batched', 'meshlet'];
-const STARTS = 5;
+  'usage: compare.mjs [--weft PROGRAM] [--scenes A,B] [--size WxH] [--frames N] [--seed N]\n' +
+  '                   [--starts N] [--no-quality] [--out FOLDER]';
+/** Those that tend to be fastest come first, so that the others can give up early. */
+const THREE_PATHS = ['instanced', 'batched', 'meshlet', 'bundle', 'default'];
 
-/** @param {string} path */
-const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
-
-/** @param {string} program @param {string[]} args */
-const outputOf = (program, args) =>
-  execFileSync(program, args, { encoding: 'utf8', stdio: 'pipe' });
+class UsageError extends Error {}
 
 /** @param {unknown} error */
 const messageOf = (error) => (error instanceof Error ? error.message.trim() : String(error));
 
-/**
- * Weft's options for the work that three.mjs does on a scene.
- * @param {string} file
- * @param {string} lut
- */
-function weftOptions(file, lut) {
-  const { ambient, background, aoRadius, sway, shadow, eye } = readSetup(file);
-  const settings = {
-    background: displayed(background),
-    'ao.enabled': true,
-    'ao.radius': aoRadius,
-    'ao.scale': 0.5,
-    aa: 'taa',
-    'bloom.enabled': true,
-    'exposure.mode': 'manual',
-    tonemap: 'aces',
-    'lut.file': lut,
-    'lut.domain': 'tonemapped',
-    'shadows.enabled': shadow !== undefined,
-    ...(shadow && {
-      'shadows.size': shadow.mapSize,
-      // As far as the far side of three.js's square.
-      'shadows.distance': Math.hypot(...sub(shadow.centre, eye)) + shadow.halfExtent,
-    }),
-  };
-  const sets = Object.entries(settings).flatMap(([key, value]) => ['--set', `${key}=${value}`]);
-  return ['--env', ambient.join(','), '--sway', `${sway}`, ...sets];
-}
-
-/** @param {Job} job @param {string} file @returns {Run} */
-function weftRun({ weft, size, out }, file) {
-  const args = [
-    'bench',
-    file,
-    '--json',
-    '--size',
-    size,
-    ...weftOptions(file, join(out, 'grade.cube')),
-  ];
-  return (options) => {
-    const report = JSON.parse(outputOf(weft, [...args, ...options]));
-    const { adapter, frame_ms: frameMs, cpu_ms: cpuMs, first_image_ms: firstImageMs } = report;
-    return {
-      name: 'weft',
-      adapter,
-      frameMs,
-      cpuMs,
-      firstImageMs,
-      bytes: report.target_bytes,
-      report,
-    };
-  };
-}
-
-/** @param {Job} job @param {string} file @param {string} path @returns {Run} */
-function threeRun({ size }, file, path) {
-  const args = [
-    beside('three.mjs'),
-    file,
-    '--size',
-    size,
-    '--path',
-    path,
-    '--shadow',
-    'cached',
-    '--ao',
-    'mrt',
-  ];
-  return (options) => {
-    const report = JSON.parse(outputOf(process.execPath, [...args, ...options]));
-    const { adapter, frameMs, cpuMs, firstImageMs } = report;
-    return {
-      name: path,
-      adapter,
-      frameMs,
-      cpuMs,
-      firstImageMs,
-      bytes: report.textureBytes,
-      report,
-    };
-  };
-}
+/** @param {Job} job @param {string} scene @param {string} name */
+const stemOf = (job, scene, name) => join(job.out, 'pictures', `${scene}-${name}`);
 
 /**
  * Lowers each first image time to the best of several starts, of which the timed run was the first.
- * That one may have filled the driver's shader cache; a contender still far behind after the second
- * cannot be the best, and is not started again.
- * @param {{ run: Run, figures: Figures }[]} contenders
+ * That one may have filled the driver's shader cache, so all start twice; then only the best.
+ * @param {Contender[]} contenders
+ * @param {Job & { starts: number }} job
  */
-function restart(contenders) {
-  for (let start = 2; start <= STARTS; start++) {
+async function restart(contenders, { size, starts }) {
+  for (let start = 2; start <= starts; start++) {
     for (const { run, figures } of contenders) {
-      const best = Math.min(...contenders.map((other) => other.figures.firstImageMs));
-      if (start > 2 && figures.firstImageMs > 1.25 * best) continue;
-      const { firstImageMs } = run(['--frames', '1', '--warmup', '0']);
+      const { firstImageMs } = await run({ size, frames: 1, warmup: 0 });
       figures.firstImageMs = Math.min(figures.firstImageMs, firstImageMs);
     }
+    const best = Math.min(...contenders.map(({ figures }) => figures.firstImageMs));
+    contenders = contenders.filter(({ figures }) => figures.firstImageMs === best);
   }
 }
 
@@ -150,76 +65,119 @@ function requireSameAdapter(weft, three) {
     );
 }
 
-/** @param {Job} job @param {string} scene @returns {SceneResult} */
-function compareOn(job, scene) {
-  const file = join(job.out, 'scenes', `${scene}.glb`);
+/** @param {Job & { starts: number }} job @param {string} scene @returns {Promise<SceneResult>} */
+async function timeScene(job, scene) {
+  const { size, frames } = job;
   /** @param {string} name */
-  const picture = (name) => join(job.out, 'pictures', `${scene}-${name}.png`);
-  /** @param {Run} run @param {string[]} saving */
-  const time = (run, saving) => {
-    const figures = run(['--frames', job.frames, '--warmup', job.frames, ...saving]);
-    console.error(`${scene}, ${figures.name}: ${figures.frameMs.toFixed(2)} ms`);
+  const pictureOf = (name) => `${stemOf(job, scene, name)}.png`;
+  /** @param {Run} run @param {string} name @param {number} [giveUpMs] */
+  const time = async (run, name, giveUpMs) => {
+    const figures = await run({ size, frames, warmup: frames, giveUpMs, picture: pictureOf(name) });
+    console.error(`${scene}, ${name}: ${figures.frameMs.toFixed(2)} ms`);
     return { run, figures };
   };
 
-  const weft = time(weftRun(job, file), ['-o', picture('weft')]);
-  const paths = THREE_PATHS.flatMap((path) => {
+  const weft = await time(weftRun(job, scene), 'weft');
+  /** @type {Contender[]} */
+  const paths = [];
+  for (const path of THREE_PATHS) {
+    const best = Math.min(...paths.map(({ figures }) => figures.frameMs));
     try {
-      return [time(threeRun(job, file, path), ['--out', picture(path)])];
+      paths.push(await time(threeRun(job, scene, path), path, 2 * best));
     } catch (error) {
       console.error(`${scene}, ${path}: left out. ${messageOf(error)}`);
-      return [];
     }
-  });
+  }
   if (paths.length === 0) throw new Error(`three.js could not draw ${scene} by any path`);
   requireSameAdapter(weft.figures.adapter, paths[0].figures.adapter);
-  restart([weft]);
-  restart(paths);
+  await restart([weft], job);
+  await restart(paths, job);
 
   const three = paths.map(({ figures }) => figures).sort((a, b) => a.frameMs - b.frameMs);
-  joinPictures(picture('weft'), picture(three[0].name), join(job.out, `${scene}.png`));
+  joinPictures(pictureOf('weft'), pictureOf(three[0].name), join(job.out, `${scene}.png`));
   return { scene, weft: weft.figures, three };
 }
 
-/** @returns {Job} */
-function readJob() {
-  const { values } = parseArgs({
-    options: {
-      weft: { type: 'string', default: beside('../../build/bin/weft') },
-      out: { type: 'string', default: beside('../../build/peer') },
-      seed: { type: 'string', default: '2' },
-      size: { type: 'string' },
-      frames: { type: 'string' },
-    },
-  });
-  /** @type {{ adapters: { software: boolean }[] }} */
-  const { adapters } = JSON.parse(outputOf(values.weft, ['adapters', '--json']));
-  const sizing = adapters.every(({ software }) => software)
-    ? { size: '1280x720', frames: '6' }
-    : { size: '1920x1080', frames: '60' };
-  return { ...sizing, ...values, out: resolve(values.out) };
+/** @param {Job} job @param {SceneResult} result Gets the errors. */
+async function judgePictures(job, result) {
+  const { scene } = result;
+  /** @param {(run: Run, stem: string) => Promise<number>} measure */
+  const ofBoth = async (measure) => {
+    const [weft, three] = await Promise.all([
+      measure(weftRun(job, scene), stemOf(job, scene, 'weft')),
+      measure(threeRun(job, scene, result.three[0].name), stemOf(job, scene, 'three')),
+    ]);
+    return { weft, three };
+  };
+  if (scene === 'studio') {
+    const traced = tracePaths(job, scene);
+    result.lightingError = await ofBoth((run, stem) => lightingError(run, stem, traced));
+  }
+  result.aliasing = await ofBoth(aliasing);
 }
 
-function main() {
-  const job = readJob();
-  mkdirSync(join(job.out, 'pictures'), { recursive: true });
+function readOptions() {
+  try {
+    return parseArgs({
+      options: {
+        weft: { type: 'string', default: beside('../../build/bin/weft') },
+        out: { type: 'string', default: beside('../../build/peer') },
+        scenes: { type: 'string', default: Object.keys(SCENES).join(',') },
+        seed: { type: 'string', default: '2' },
+        starts: { type: 'string', default: '5' },
+        size: { type: 'string' },
+        frames: { type: 'string' },
+        'no-quality': { type: 'boolean', default: false },
+      },
+    }).values;
+  } catch (error) {
+    throw new UsageError(messageOf(error));
+  }
+}
+
+async function readJob() {
+  const options = readOptions();
+  const wanted = options.scenes.split(',');
+  const known = Object.keys(SCENES);
+  if (!wanted.every((scene) => known.includes(scene)))
+    throw new UsageError(`--scenes: expected some of ${known.join(',')}`);
+  for (const name of /** @type {const} */ (['seed', 'starts', 'frames']))
+    if (!/^\d*$/.test(options[name] ?? '')) throw new UsageError(`--${name}: expected a count`);
+
+  /** @type {{ adapters: { software: boolean }[] }} */
+  const { adapters } = await jsonFrom(options.weft, ['adapters', '--json']);
+  const isSoftware = adapters.every(({ software }) => software);
+  return {
+    weft: options.weft,
+    out: resolve(options.out),
+    scenes: known.filter((scene) => wanted.includes(scene)),
+    seed: options.seed,
+    starts: Number(options.starts),
+    size: options.size ?? (isSoftware ? '1280x720' : '1920x1080'),
+    frames: Number(options.frames ?? (isSoftware ? 6 : 60)),
+    quality: !options['no-quality'],
+  };
+}
+
+async function main() {
+  const job = await readJob();
+  for (const folder of ['pictures', 'scenes'])
+    mkdirSync(join(job.out, folder), { recursive: true });
   writeFileSync(join(job.out, 'grade.cube'), cubeFile());
-  const made = outputOf(process.execPath, [
-    beside('make-scenes.mjs'),
-    join(job.out, 'scenes'),
-    '--seed',
-    job.seed,
-  ]);
-  const results = made
-    .trim()
-    .split('\n')
-    .map((line) => compareOn(job, JSON.parse(line).scene));
+  /** @type {SceneResult[]} */
+  const results = [];
+  for (const scene of job.scenes) {
+    writeScene(scene, job.seed, sceneFile(job, scene));
+    results.push(await timeScene(job, scene));
+  }
+  // Nothing is timed from here on, so all may run at once.
+  if (job.quality) await Promise.all(results.map((result) => judgePictures(job, result)));
 
   const { weft, three } = results[0];
   const heading =
     `Weft and ${three[0].report.renderer} on ${weft.adapter}: ` +
     `${job.size}, seed ${job.seed}, medians of ${job.frames} frames`;
-  const text = `${heading}\n\n${comparisonTable(results)}\n`;
+  const text = `${heading}\n\n${comparisonTable(results)}\n\n${passTable(results)}\n`;
   writeFileSync(join(job.out, 'table.md'), text);
   writeFileSync(join(job.out, 'results.json'), JSON.stringify({ job, results }, null, 1));
   console.log(`${text}\nPictures, with Weft on the left:`);
@@ -227,10 +185,9 @@ function main() {
 }
 
 try {
-  main();
+  await main();
 } catch (error) {
-  const misused =
-    error instanceof TypeError && 'code' in error && /^ERR_PARSE_ARGS/.test(`${error.code}`);
+  const misused = error instanceof UsageError;
   console.error(`compare: ${messageOf(error)}${misused ? `\n${USAGE}` : ''}`);
   process.exitCode = misused ? 2 : 1;
 }

@@ -1,5 +1,6 @@
 // Builds and writes a binary glTF file, and reads its JSON back.
 import { readFileSync, writeFileSync } from 'node:fs';
+import { PNG } from 'pngjs';
 import { facing, Shape, sub, yaw } from './shape.mjs';
 
 /**
@@ -15,6 +16,10 @@ import { facing, Shape, sub, yaw } from './shape.mjs';
  * @property {number} sway The camera's x is its rest value plus sway × sin(frame / 60).
  * @property {Shadow} [shadow]
  */
+
+const LOOP_SECONDS = 4;
+const VERTICES = 34962;
+const INDICES = 34963;
 
 /**
  * A scene's extras and its camera's rest position.
@@ -37,32 +42,68 @@ export class Glb {
   /** @type {object[]} */
   lights = [];
   /** @type {Record<string, Record<string, unknown>[]>} */
-  json = { nodes: [], meshes: [], materials: [], accessors: [], bufferViews: [] };
+  json = {};
+  /** @type {Record<number, number>} An accessor for each number of keys. */
+  keyTimes = {};
+  /** @type {object[]} */
+  samplers = [];
+  /** @type {object[]} */
+  channels = [];
 
-  /** @param {Float32Array | Uint16Array} array @param {'SCALAR' | 'VEC3'} type */
-  accessor(array, type, extra = {}) {
-    const { accessors, bufferViews } = this.json,
-      isIndex = type === 'SCALAR';
-    bufferViews.push({
-      buffer: 0,
-      byteOffset: this.byteLength,
-      byteLength: array.byteLength,
-      target: isIndex ? 34963 : 34962,
-    });
-    const padded = Buffer.alloc(Math.ceil(array.byteLength / 4) * 4);
-    padded.set(new Uint8Array(array.buffer));
+  /** Returns the entry's index. @param {string} list @param {Record<string, unknown>} entry */
+  add(list, entry) {
+    return (this.json[list] ??= []).push(entry) - 1;
+  }
+
+  /** @param {Uint8Array} bytes @param {number} [target] */
+  view(bytes, target) {
+    const view = { buffer: 0, byteOffset: this.byteLength, byteLength: bytes.length, target };
+    const padded = Buffer.concat([bytes], Math.ceil(bytes.length / 4) * 4);
     this.chunks.push(padded);
     this.byteLength += padded.length;
-    const count = array.length / (isIndex ? 1 : 3);
-    return (
-      accessors.push({
-        bufferView: bufferViews.length - 1,
-        componentType: isIndex ? 5123 : 5126,
-        count,
-        type,
-        ...extra,
-      }) - 1
-    );
+    return this.add('bufferViews', view);
+  }
+
+  /** @param {Float32Array | Uint16Array} array @param {number} width @param {number} [target] */
+  accessor(array, width, target, extra = {}) {
+    return this.add('accessors', {
+      bufferView: this.view(new Uint8Array(array.buffer), target),
+      componentType: array instanceof Uint16Array ? 5123 : 5126,
+      count: array.length / width,
+      type: width === 1 ? 'SCALAR' : `VEC${width}`,
+      ...extra,
+    });
+  }
+
+  /** @param {number} side @param {(u: number, v: number) => number[]} colour From 0 to 1. */
+  texture(side, colour) {
+    const png = new PNG({ width: side, height: side });
+    for (let i = 0; i < side * side; i++) {
+      const rgb = colour((i % side) / side, Math.floor(i / side) / side);
+      for (let c = 0; c < 4; c++) png.data[4 * i + c] = 255 * (rgb[c] ?? 1);
+    }
+    const bytes = PNG.sync.write(png, { filterType: 1, deflateLevel: 1 });
+    const source = this.add('images', { bufferView: this.view(bytes), mimeType: 'image/png' });
+    return { index: this.add('textures', { source }) };
+  }
+
+  /**
+   * Keys, evenly spread over the one animation.
+   * @param {number[][]} keys
+   */
+  track(keys) {
+    const times = Float32Array.from(keys, (_, i) => (LOOP_SECONDS * i) / (keys.length - 1));
+    const input = (this.keyTimes[keys.length] ??= this.accessor(times, 1, undefined, {
+      min: [0],
+      max: [LOOP_SECONDS],
+    }));
+    const output = this.accessor(new Float32Array(keys.flat()), keys[0].length);
+    return this.samplers.push({ input, output }) - 1;
+  }
+
+  /** @param {number} node @param {'translation' | 'rotation'} path @param {number} sampler */
+  animate(node, path, sampler) {
+    this.channels.push({ sampler, target: { node, path } });
   }
 
   /** @param {number[]} colour @param {number} metallicFactor @param {number} roughnessFactor */
@@ -75,7 +116,7 @@ export class Glb {
       material.emissiveFactor = colour;
       material.extensions = { KHR_materials_emissive_strength: { emissiveStrength } };
     }
-    return this.json.materials.push(material) - 1;
+    return this.add('materials', material);
   }
 
   /** @param {Shape} shape @param {number} material */
@@ -85,12 +126,18 @@ export class Glb {
     const bound = (pick) =>
       [0, 1, 2].map((axis) => pick(...positions.filter((_, i) => i % 3 === axis)));
     const attributes = {
-      POSITION: this.accessor(positions, 'VEC3', { min: bound(Math.min), max: bound(Math.max) }),
-      NORMAL: this.accessor(new Float32Array(shape.normals), 'VEC3'),
+      POSITION: this.accessor(positions, 3, VERTICES, {
+        min: bound(Math.min),
+        max: bound(Math.max),
+      }),
+      NORMAL: this.accessor(new Float32Array(shape.normals), 3, VERTICES),
+      ...('normalTexture' in this.json.materials[material] && {
+        TEXCOORD_0: this.accessor(new Float32Array(shape.uvs), 2, VERTICES),
+      }),
     };
-    const indices = this.accessor(new Uint16Array(shape.indices), 'SCALAR');
+    const indices = this.accessor(new Uint16Array(shape.indices), 1, INDICES);
     this.meshTriangles.push(shape.indices.length / 3);
-    return this.json.meshes.push({ primitives: [{ attributes, indices, material }] }) - 1;
+    return this.add('meshes', { primitives: [{ attributes, indices, material }] });
   }
 
   /** @param {number} size @param {number[]} colour @param {number} roughness */
@@ -101,12 +148,17 @@ export class Glb {
 
   /** @param {number} mesh @param {number[]} translation */
   place(mesh, translation, angle = 0, scale = 1) {
-    this.json.nodes.push({ mesh, translation, rotation: yaw(angle), scale: [scale, scale, scale] });
+    return this.add('nodes', {
+      mesh,
+      translation,
+      rotation: yaw(angle),
+      scale: [scale, scale, scale],
+    });
   }
 
   /** @param {object} light @param {object} transform */
   light(light, transform) {
-    this.json.nodes.push({
+    this.add('nodes', {
       ...transform,
       extensions: { KHR_lights_punctual: { light: this.lights.push(light) - 1 } },
     });
@@ -131,7 +183,7 @@ export class Glb {
     this.json.cameras = [
       { type: 'perspective', perspective: { yfov, znear, zfar, aspectRatio: 16 / 9 } },
     ];
-    this.json.nodes.push({ camera: 0, translation: eye, rotation: facing(sub(target, eye)) });
+    this.add('nodes', { camera: 0, translation: eye, rotation: facing(sub(target, eye)) });
   }
 
   /**
@@ -143,6 +195,9 @@ export class Glb {
     const json = {
       asset: { version: '2.0', generator: 'make-scenes.mjs' },
       ...this.json,
+      ...(this.channels.length > 0 && {
+        animations: [{ samplers: this.samplers, channels: this.channels }],
+      }),
       scene: 0,
       scenes: [{ nodes: this.json.nodes.map((_, i) => i), extras }],
       buffers: [{ byteLength: this.byteLength }],

@@ -50,14 +50,20 @@ function aces(radiance) {
   return times(toDisplay, curved).map((x) => Math.min(Math.max(x, 0), 1));
 }
 
+/** The linear light that a radiance is displayed as. @param {number[]} radiance */
+export const graded = (radiance) => grade(aces(radiance));
+
+/** From linear light to sRGB, in steps from 0 to 255. @param {number} x */
+export const encode = (x) => 255 * (x <= 0.0031308 ? 12.92 * x : 1.055 * x ** (1 / 2.4) - 0.055);
+
+/** @param {number} steps */
+export const decode = (steps) =>
+  steps <= 10 ? steps / 255 / 12.92 : ((steps / 255 + 0.055) / 1.055) ** 2.4;
+
 /**
  * The #rrggbb that a radiance ends as. three.js takes its background before the transform, and
  * Weft after it.
  * @param {number[]} radiance
  */
-export function displayed(radiance) {
-  const encoded = grade(aces(radiance)).map((x) =>
-    x <= 0.0031308 ? 12.92 * x : 1.055 * x ** (1 / 2.4) - 0.055,
-  );
-  return `#${Buffer.from(encoded.map((x) => Math.round(255 * x))).toString('hex')}`;
-}
+export const displayed = (radiance) =>
+  `#${Buffer.from(graded(radiance).map((x) => Math.round(encode(x)))).toString('hex')}`;

@@ -3,6 +3,8 @@ import { writeFileSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { create, globals } from 'webgpu';
 
+/** The label of textures that belong to the scene, and so are no part of a frame's memory. */
+export const SCENE_IMAGE = 'scene image';
 const DRAWS = ['draw', 'drawIndexed', 'drawIndirect', 'drawIndexedIndirect'];
 
 /** @param {number[]} list */
@@ -148,10 +150,14 @@ export class Headless {
     });
   }
 
+  isSoftware() {
+    return /llvmpipe|swiftshader/i.test(this.adapter.device);
+  }
+
   // Dawn's Node binding spins while a promise is pending, which takes a core
   // from a software rasterizer. There, sleep between the polls.
   async wait(promise = this.device.queue.onSubmittedWorkDone()) {
-    if (!/llvmpipe|swiftshader/i.test(this.adapter.device)) return promise;
+    if (!this.isSoftware()) return promise;
     let pending = true;
     const watched = promise.finally(() => (pending = false)),
       cell = new Int32Array(new SharedArrayBuffer(4));
@@ -314,9 +320,10 @@ export class Headless {
   }
 
   memory() {
+    const textures = [...this.textures].filter(({ label }) => label !== SCENE_IMAGE);
     return {
-      textures: this.textures.size,
-      textureBytes: sum([...this.textures].map(textureBytes)),
+      textures: textures.length,
+      textureBytes: sum(textures.map(textureBytes)),
       bufferBytes: sum([...this.buffers].map((buffer) => buffer.size)),
       peakRssBytes: process.resourceUsage().maxRSS * 1024,
     };
@@ -324,21 +331,24 @@ export class Headless {
 
   /**
    * @param {() => void} frame
-   * @param {{ frames: number, warmup: number, out: string, profile: boolean }} options
+   * @param {{ frames: number, warmup: number, giveUpMs: number, out: string, profile: boolean }}
+   *   options
    */
-  async measure(frame, { frames, warmup, out, profile }) {
+  async measure(frame, { frames, warmup, giveUpMs, out, profile }) {
     frame();
     await this.wait();
     const firstImageMs = Math.round(performance.now());
-    if (warmup > 0) await this.timeDrained(frame, warmup);
+    const trial = Math.min(warmup, 5);
+    const hopeless = trial > 0 && (await this.timeDrained(frame, trial)).cpuMs > giveUpMs;
+    if (warmup > trial && !hopeless) await this.timeDrained(frame, warmup - trial);
     const report = {
       adapter: this.adapter.device,
       driver: this.adapter.description,
       firstImageMs,
-      ...(await this.timeDrained(frame, frames)),
+      ...(await this.timeDrained(frame, hopeless ? 1 : frames)),
       ...this.memory(),
     };
-    if (out) await this.savePng(out);
+    if (out && !hopeless) await this.savePng(out);
     if (profile)
       Object.assign(
         report,
@@ -367,10 +377,10 @@ export class Headless {
       png = new PNG({ width, height });
     for (let y = 0; y < height; y++) {
       for (let x = 0; x < width; x++) {
-        png.data.set(
-          [...order.map((c) => source[y * bytesPerRow + x * 4 + c]), 255],
-          (y * width + x) * 4,
-        );
+        const from = y * bytesPerRow + 4 * x,
+          to = 4 * (y * width + x);
+        for (let c = 0; c < 3; c++) png.data[to + c] = source[from + order[c]];
+        png.data[to + 3] = 255;
       }
     }
     writeFileSync(path, PNG.sync.write(png, { filterType: 1, deflateLevel: 1 }));

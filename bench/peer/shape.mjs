@@ -10,7 +10,7 @@ const cross = (a, b) => [
   a[0] * b[1] - a[1] * b[0],
 ];
 /** @param {number[]} a */
-const unit = (a) => a.map((x) => x / hypot(...a));
+export const unit = (a) => a.map((x) => x / hypot(...a));
 /** @param {number} angle */
 export const yaw = (angle) => [0, sin(angle / 2), 0, cos(angle / 2)];
 /**
@@ -29,6 +29,8 @@ export class Shape {
   positions = [];
   /** @type {number[]} */
   normals = [];
+  /** @type {number[]} */
+  uvs = [];
   /** @type {number[]} */
   indices = [];
 
@@ -59,6 +61,7 @@ export class Shape {
           corner[(axis + 2) % 3] = t;
           this.positions.push(...corner.map((c, i) => centre[i] + c * half[i]));
           this.normals.push(...[0, 1, 2].map((i) => (i === axis ? side : 0)));
+          this.uvs.push((s + 1) / 2, (1 - t) / 2);
         }
         this.indices.push(...[0, 1, 2, 0, 2, 3].map((i) => first + i));
       }
@@ -81,6 +84,7 @@ export class Shape {
           v = j / rows,
           w = Math.min(Math.max(v, 2 * e), 1 - 2 * e);
         this.positions.push(...point(u, v));
+        this.uvs.push(u, v);
         this.normals.push(
           ...unit(
             cross(sub(point(u, w + e), point(u, w - e)), sub(point(u + e, w), point(u - e, w))),

@@ -11,15 +11,22 @@ import { ao } from 'three/addons/tsl/display/GTAONode.js';
 import { lut3D } from 'three/addons/tsl/display/Lut3DNode.js';
 import { traa } from 'three/addons/tsl/display/TRAANode.js';
 import { LUT_SIZE, lutEntry } from './grade.mjs';
-import { Headless } from './headless.mjs';
+import { Headless, SCENE_IMAGE } from './headless.mjs';
+import { PATHS, player } from './paths.mjs';
 
-/** @import { Extras, Shadow } from './glb.mjs' */
+/**
+ * @import { GLTFParser } from 'three/addons/loaders/GLTFLoader.js'
+ * @import { Extras, Shadow } from './glb.mjs'
+ * @import { Target } from './paths.mjs'
+ */
 
 /** @type {Record<string, [initial: string, accepted: RegExp]>} */
 const OPTIONS = {
   size: ['1280x720', /^[1-9]\d*x[1-9]\d*$/],
   frames: ['30', /^[1-9]\d*$/],
   warmup: ['10', /^\d+$/],
+  time: ['0', /^\d+(\.\d+)?$/],
+  'give-up': ['Infinity', /^(Infinity|\d+(\.\d+)?)$/],
   post: ['full', /^(full|none|(ao|traa|bloom|lut)(,(ao|traa|bloom|lut))*)$/],
   ao: ['mrt', /^(mrt|prepass)$/],
   path: ['default', /^(default|bundle|instanced|batched|meshlet)$/],
@@ -50,68 +57,6 @@ const effects = new Set(
   { full: ['ao', 'traa', 'bloom', 'lut'], none: [] }[args.post] ?? args.post.split(','),
 );
 
-/** @param {THREE.Mesh[]} meshes @param {'geometry' | 'material'} key @returns {THREE.Mesh[][]} */
-function groupBy(meshes, key) {
-  const groups = new Map();
-  for (const mesh of meshes)
-    (groups.get(mesh[key]) ?? groups.set(mesh[key], []).get(mesh[key])).push(mesh);
-  return [...groups.values()];
-}
-
-/** @param {THREE.Mesh[]} meshes */
-const bundled = (meshes) =>
-  meshes.reduce((group, mesh) => group.add(mesh), new THREE.BundleGroup());
-
-/**
- * The ways to hand a static scene to three.js. Each returns the objects to add to the scene.
- * @type {Record<string, (meshes: THREE.Mesh[], renderer: THREE.WebGPURenderer) =>
- *   THREE.Object3D[] | Promise<THREE.Object3D[]>>}
- */
-const PATHS = {
-  default: (meshes) => meshes,
-  bundle(meshes) {
-    // A bundle is recorded once, so culling it for the first view would be wrong for later ones.
-    for (const mesh of meshes) mesh.frustumCulled = false;
-    return [bundled(meshes)];
-  },
-  instanced: (meshes) =>
-    groupBy(meshes, 'geometry')
-      .flatMap((same) => groupBy(same, 'material'))
-      .map((group) => {
-        const instanced = new THREE.InstancedMesh(
-          group[0].geometry,
-          group[0].material,
-          group.length,
-        );
-        group.forEach((mesh, i) => instanced.setMatrixAt(i, mesh.matrixWorld));
-        return instanced;
-      }),
-  batched: (meshes) =>
-    groupBy(meshes, 'material').map((group) => {
-      const shapes = groupBy(group, 'geometry');
-      /** @param {(geometry: THREE.BufferGeometry) => number} count */
-      const total = (count) => shapes.reduce((sum, [mesh]) => sum + count(mesh.geometry), 0);
-      const batch = new THREE.BatchedMesh(
-        group.length,
-        total((g) => g.attributes.position.count),
-        total((g) => g.index?.count ?? 0),
-        /** @type {THREE.Material} */ (group[0].material),
-      );
-      batch.sortObjects = false; // lets instances of one geometry merge into one draw
-      for (const same of shapes) {
-        const id = batch.addGeometry(same[0].geometry);
-        for (const mesh of same) batch.setMatrixAt(batch.addInstance(id), mesh.matrixWorld);
-      }
-      return batch;
-    }),
-  async meshlet(meshes, renderer) {
-    const { MeshletDrawingPipeline } =
-      await import('three/addons/pipelines/MeshletDrawingPipeline.js');
-    renderer.drawingPipeline = new MeshletDrawingPipeline();
-    return [bundled(meshes)];
-  },
-};
-
 /** @param {THREE.DirectionalLight} sun @param {THREE.Scene} scene @param {Shadow} shadow */
 function castShadows(sun, scene, { centre, halfExtent, mapSize }) {
   const direction = new THREE.Vector3(0, 0, -1).transformDirection(sun.matrixWorld);
@@ -129,13 +74,38 @@ function castShadows(sun, scene, { centre, halfExtent, mapSize }) {
   });
   sun.shadow.mapSize.set(mapSize, mapSize);
   sun.shadow.normalBias = (3 * halfExtent) / mapSize;
-  sun.shadow.autoUpdate = args.shadow === 'live';
   sun.shadow.needsUpdate = true;
 }
 
+/**
+ * A loader plugin that decodes PNG images, which Node cannot do as a browser does.
+ * @param {GLTFParser} parser
+ */
+const pngTextures = (parser) => ({
+  name: 'png',
+  /** @param {number} index */
+  async loadTexture(index) {
+    const { PNG } = await import('pngjs');
+    const { bufferView } = parser.json.images[parser.json.textures[index].source];
+    const file = Buffer.from(await parser.getDependency('bufferView', bufferView));
+    const { data, width, height } = PNG.sync.read(file, { checkCRC: false });
+    return Object.assign(new THREE.DataTexture(data, width, height), {
+      name: SCENE_IMAGE,
+      magFilter: THREE.LinearFilter,
+      minFilter: THREE.LinearMipmapLinearFilter,
+      wrapS: THREE.RepeatWrapping,
+      wrapT: THREE.RepeatWrapping,
+      anisotropy: headless.isSoftware() ? 1 : 8, // As in Weft.
+      generateMipmaps: true,
+      needsUpdate: true,
+    });
+  },
+});
+
 /** @param {string} file @param {THREE.WebGPURenderer} renderer */
 async function loadScene(file, renderer) {
-  const gltf = await new GLTFLoader().parseAsync(new Uint8Array(readFileSync(file)).buffer, '');
+  const loader = new GLTFLoader().register(pngTextures);
+  const gltf = await loader.parseAsync(new Uint8Array(readFileSync(file)).buffer, '');
   const { background, ambient, aoRadius, sway, shadow } = /** @type {Extras} */ (
     gltf.scene.userData
   );
@@ -150,21 +120,27 @@ async function loadScene(file, renderer) {
 
   scene.background = new THREE.Color().fromArray(background);
   scene.add(new THREE.AmbientLight(new THREE.Color().fromArray(ambient), Math.PI), ...lights);
-  for (const object of await PATHS[args.path](meshes, renderer)) scene.add(object);
+  const [clip] = gltf.animations;
+  /** @type {Target} */
+  const target = { renderer, slots: new Map(), moves: clip !== undefined };
+  for (const object of await PATHS[args.path](meshes, target)) scene.add(object);
+  for (const [mesh, [holder, index]] of target.slots) holder.setMatrixAt(index, mesh.matrixWorld);
   scene.traverse((object) => {
-    if (object instanceof THREE.Mesh)
-      object.static = object.castShadow = object.receiveShadow = true;
+    if (!(object instanceof THREE.Mesh)) return;
+    object.castShadow = object.receiveShadow = true;
+    object.static = !target.moves;
   });
   const sun = lights.find((light) => light instanceof THREE.DirectionalLight);
   if (shadow && sun) {
     renderer.shadowMap.enabled = true;
     castShadows(sun, scene, shadow);
+    sun.shadow.autoUpdate = args.shadow === 'live' || target.moves;
   }
   const points = lights.filter((light) => light instanceof THREE.PointLight).length;
   if (points > 8)
     renderer.lighting = new ClusteredLighting(points, ...args.clusters.split(',').map(Number));
 
-  // Only the camera moves, so world matrices are computed once.
+  // World matrices are computed once, and the player writes those that change.
   scene.updateMatrixWorld(true);
   scene.matrixWorldAutoUpdate = false;
   camera.aspect = width / height;
@@ -173,7 +149,7 @@ async function loadScene(file, renderer) {
   const drawing = renderer.drawingPipeline;
   if ('prepareAsync' in drawing && typeof drawing.prepareAsync === 'function')
     await drawing.prepareAsync(scene, camera);
-  return { scene, camera, aoRadius, sway };
+  return { scene, camera, aoRadius, sway, pose: clip && player(clip, meshes, target.slots) };
 }
 
 function gradeTable() {
@@ -255,12 +231,14 @@ renderer.setSize(width, height, false);
 await renderer.init();
 
 const loaded = await loadScene(positionals[0], renderer),
-  { camera, sway } = loaded;
+  { camera, sway, pose } = loaded;
 const pipeline = buildPipeline(renderer, loaded),
   home = camera.position.clone();
 let frameIndex = 0;
 function frame() {
-  camera.position.x = home.x + sway * Math.sin(frameIndex++ / 60);
+  const time = +args.time + frameIndex++ / 60;
+  camera.position.x = home.x + sway * Math.sin(time);
+  pose?.(time);
   renderer.updateFrame(1 / 60);
   pipeline.render();
 }
@@ -268,6 +246,7 @@ function frame() {
 const report = await headless.measure(frame, {
   frames: +args.frames,
   warmup: +args.warmup,
+  giveUpMs: +args['give-up'],
   out: args.out,
   profile: args.profile === 'on',
 });
