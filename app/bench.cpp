@@ -96,7 +96,8 @@ BenchReport measureFrame(Stage& stage, const BenchOptions& options) {
     report.gpuMs = medianGpuTime(timer.run(options.frames, Timing::Frame));
     passTimes = medianPassTimes(timer.run(options.frames, Timing::Passes));
     report.passSumMs = std::accumulate(passTimes.begin(), passTimes.end(), 0.0);
-    report.copyMs = bareCopyTime(stage.renderer.device(), timer.view().report().renderSize, options.frames);
+    report.copyMs =
+        bareCopyTime(stage.renderer.device(), timer.view().report().renderSize, options.frames);
   }
   report.conditions = timer.conditions(options.warmUp, options.frames);
   for (const GraphReport::Pass& pass : report.conditions.frame.graph->passes) {

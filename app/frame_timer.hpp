@@ -42,8 +42,8 @@ class FrameTimer {
   std::uint32_t frame_ = 0;
 };
 
-/// The GPU time of a pass that only copies half-float colour, which other passes can be held against.
-/// It needs timestamps.
+/// The GPU time of a pass that only copies half-float colour, which other passes can be held
+/// against. It needs timestamps.
 double bareCopyTime(const Device& device, Size size, std::uint32_t frames);
 
 double median(std::vector<double> values);

@@ -1,5 +1,5 @@
-// Prints a glTF file's first camera's view by the tests' path tracer, as a JSON list of each pixel's
-// radiance. `make bench` measures both renderers against it.
+// Prints a glTF file's first camera's view by the tests' path tracer, as a JSON list of each
+// pixel's radiance. `make bench` measures both renderers against it.
 #include <fmt/core.h>
 
 #include <weft/io/gltf.hpp>

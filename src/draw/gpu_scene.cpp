@@ -60,7 +60,6 @@ void GpuScene::update(const Scene& scene, bool advance, double time) {
     tables_ = std::make_unique<SceneTables>(Device(tables_->device));
     // An instant is skipped, so that nothing takes the new scene for a step on from the old.
     tables_->instant = tables_->casterRevision = instant + 1;
-    tables_->materials.updateMaterial(scene, {});
   }
   SceneTables& tables = *tables_;
   const auto images = takeChanges(scene.imageTable(), tables.revisions[0]);
@@ -79,11 +78,7 @@ void GpuScene::update(const Scene& scene, bool advance, double time) {
   ++tables.instant;
   tables.drawables.beginInstant(scene.origin());
   if (changed) tables.bounds.reset();
-  for (const std::uint32_t image : images) tables.materials.updateImage(scene, image);
-  std::set<std::uint32_t> rebatched;
-  for (const std::uint32_t material : materials) {
-    if (tables.materials.updateMaterial(scene, {material})) rebatched.insert(material);
-  }
+  const std::set<std::uint32_t> rebatched = tables.materials.update(scene, images, materials);
   const auto added = std::ranges::lower_bound(meshes, tables.meshCount);
   tables.meshCount = scene.meshTable().size;
   rebuildUsers(scene, {meshes.begin(), added}, rebatched, tables);

@@ -1,66 +1,70 @@
 #include "material_store.hpp"
 
-#include <fmt/core.h>
-
-#include <weft/core/error.hpp>
+#include <algorithm>
+#include <utility>
 
 namespace weft::draw {
 namespace {
 
-Format sampledFormat(Format stored, bool srgb) {
-  if (stored == Format::RGBA8Unorm || stored == Format::RGBA8UnormSrgb) {
-    return srgb ? Format::RGBA8UnormSrgb : Format::RGBA8Unorm;
+/// The materials whose maps show any of the images.
+void addUsers(const Scene& scene, const std::set<std::uint32_t>& images,
+              std::vector<std::uint32_t>& materials) {
+  for (std::uint32_t index = 0; !images.empty() && index < scene.materialTable().size; ++index) {
+    if (std::ranges::any_of(mapsOf(scene.material({index})), [&](const MapUse& use) {
+          return use.map && images.contains(use.map.image.index);
+        }))
+      materials.push_back(index);
   }
-  if (stored == Format::BGRA8Unorm || stored == Format::BGRA8UnormSrgb) {
-    return srgb ? Format::BGRA8UnormSrgb : Format::BGRA8Unorm;
-  }
-  // Every device can filter these and draw their mips.
-  return stored == Format::R8Unorm || stored == Format::RG8Unorm ? stored : Format::RGBA16Float;
-}
-
-/// "prefix0" and on, one for each map that a material can have.
-std::vector<std::string> slotNames(std::string_view prefix) {
-  std::vector<std::string> names(materialMapCount);
-  for (std::size_t slot = 0; slot < names.size(); ++slot)
-    names[slot] = fmt::format("{}{}", prefix, slot);
-  return names;
 }
 
 }  // namespace
 
-MaterialState MaterialState::of(const Material& material) {
-  return {std::make_shared<MaterialVariant>(MaterialVariant::of(material)), material.alphaMode,
-          material.doubleSided, material.subsurface.factor > 0,
+MaterialStore::MaterialStore(const Device& device)
+    : records_(device, "materials"), images_(device) {
+  store(slotOf({}), {});
+}
+
+std::set<std::uint32_t> MaterialStore::update(const Scene& scene,
+                                              std::span<const std::uint32_t> images,
+                                              std::vector<std::uint32_t> materials) {
+  std::set<std::uint32_t> moved;
+  for (const std::uint32_t image : images) {
+    maskChanged_ = maskChanged_ || maskImages_.contains(image);
+    if (images_.update(scene, image)) moved.insert(image);
+  }
+  addUsers(scene, moved, materials);
+
+  std::vector<ImageUse> uses;
+  for (const std::uint32_t index : materials) {
+    for (const MapUse& use : mapsOf(scene.material({index}))) {
+      if (use.map) uses.emplace_back(use.map.image.index, use.srgb);
+    }
+  }
+  images_.add(scene, uses);
+
+  std::set<std::uint32_t> rebatched;
+  for (const std::uint32_t index : materials) {
+    if (store(slotOf({index}), scene.material({index}))) rebatched.insert(index);
+  }
+  return rebatched;
+}
+
+MaterialState MaterialStore::stateOf(const Material& material) const {
+  return {std::make_shared<MaterialVariant>(MaterialVariant::of(material, images_)),
+          material.alphaMode, material.doubleSided, material.subsurface.factor > 0,
           std::max({material.emissive.r, material.emissive.g, material.emissive.b,
                     material.unlit ? 1.0F : 0.0F})};
 }
 
-MaterialStore::MaterialStore(const Device& device)
-    : device_(device), records_(device, "materials") {}
-
-void MaterialStore::updateImage(const Scene& scene, std::uint32_t index) {
-  maskChanged_ = maskChanged_ || maskImages_.contains(index);
-  for (const bool srgb : {false, true}) {
-    const auto found = textures_.find({index, srgb});
-    if (found != textures_.end()) upload(scene.image({index}), srgb, found->second);
-  }
-}
-
-bool MaterialStore::updateMaterial(const Scene& scene, MaterialId id) {
-  const Material& material = scene.material(id);
-  const std::uint32_t slot = slotOf(id);
-  MaterialState next = MaterialState::of(material);
-  for (const ImageUse& use : next.variant->textures) {
-    Texture& texture = textures_[use];
-    if (!texture) upload(scene.image({use.first}), use.second, texture);
-  }
+bool MaterialStore::store(std::uint32_t slot, const Material& material) {
+  MaterialState next = stateOf(material);
   codedMasks_.erase(slot);
   if (material.alphaMode == AlphaMode::Mask) {
     maskChanged_ = true;
     if (next.variant->changesSurface) codedMasks_.insert(slot);
     if (material.baseColorMap) maskImages_.insert(material.baseColorMap.image.index);
   }
-  records_.edit(slot) = MaterialRecord::of(material);
+  records_.edit(slot) = recordOf(material);
 
   if (slot >= states_.size()) states_.resize(slot + 1);
   MaterialState& state = states_[slot];
@@ -83,49 +87,10 @@ void MaterialStore::flush() {
 
 bool MaterialStore::takeMaskChange() {
   const bool isLive =
-      !liveTextures_.empty() && std::ranges::any_of(maskImages_, [&](std::uint32_t image) {
-        return std::ranges::count(liveTextures_, textures_.at({image, true})) != 0;
+      !liveTextures().empty() && std::ranges::any_of(maskImages_, [&](std::uint32_t image) {
+        return std::ranges::count(liveTextures(), images_.placeOf({image, true}).texture) != 0;
       });
   return std::exchange(maskChanged_, false) || isLive;
-}
-
-void MaterialStore::bind(Commands& commands, const MaterialVariant& variant) const {
-  static const std::vector<std::string> textureNames = slotNames("materialTexture");
-  static const std::vector<std::string> samplerNames = slotNames("materialSampler");
-  for (std::size_t slot = 0; slot < variant.textures.size(); ++slot) {
-    const auto found = textures_.find(variant.textures[slot]);
-    if (found == textures_.end()) {
-      throw Error(ErrorCode::InvalidArgument,
-                  "the material has a map that no material in the scene has",
-                  {.remedy = "add the material to the scene as well"});
-    }
-    commands.bind(textureNames[slot], found->second);
-  }
-  for (std::size_t slot = 0; slot < variant.samplers.size(); ++slot) {
-    commands.bind(samplerNames[slot], variant.samplers[slot]);
-  }
-}
-
-void MaterialStore::upload(const ImageSource& source, bool srgb, Texture& texture) {
-  // Another image may show the same live texture, and keeps its own entry.
-  if (const auto live = std::ranges::find(liveTextures_, texture); live != liveTextures_.end()) {
-    liveTextures_.erase(live);
-    texture = {};
-  }
-  if (const auto* live = std::get_if<std::shared_ptr<const DeviceImage>>(&source)) {
-    texture = liveTextures_.emplace_back(Texture::behind(*live));
-    return;
-  }
-  const Image& stored = *std::get<std::shared_ptr<const Image>>(source);
-  const Format format = sampledFormat(stored.format(), srgb);
-  const bool converts = format == Format::RGBA16Float && stored.format() != format;
-  const Image converted = converts ? stored.converted(format) : Image();
-  const Image& image = converts ? converted : stored;
-  if (texture && texture.size() == image.size() && texture.format() == format) {
-    texture.update(image);
-  } else {
-    texture = Texture::fromImage(device_, image, format, true);
-  }
 }
 
 }  // namespace weft::draw

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <set>
 #include <weft/gpu/commands.hpp>
@@ -18,8 +17,6 @@ struct MaterialState {
   bool doubleSided = false;
   bool scatters = false;
   float peakEmission = 0;
-
-  static MaterialState of(const Material& material);
 };
 
 /// The scene's materials and their textures. Slot 0 holds the default material.
@@ -29,9 +26,10 @@ class MaterialStore {
 
   static std::uint32_t slotOf(MaterialId id) { return id ? id.index + 1 : 0; }
 
-  void updateImage(const Scene& scene, std::uint32_t index);
-  /// True if the drawables that use it must be batched anew.
-  bool updateMaterial(const Scene& scene, MaterialId id);
+  /// Follows the changes to these entries of the scene. Returns the materials whose drawables must
+  /// be batched anew.
+  std::set<std::uint32_t> update(const Scene& scene, std::span<const std::uint32_t> images,
+                                 std::vector<std::uint32_t> materials);
   void flush();
   /// Whether what any masked material covers may have changed since the last call.
   bool takeMaskChange();
@@ -40,20 +38,23 @@ class MaterialStore {
 
   [[nodiscard]] const MaterialState& state(std::uint32_t slot) const { return states_[slot]; }
   [[nodiscard]] const Buffer& buffer() const { return records_.buffer(); }
-  [[nodiscard]] std::span<const Texture> liveTextures() const { return liveTextures_; }
+  [[nodiscard]] std::span<const Texture> liveTextures() const { return images_.liveTextures(); }
   [[nodiscard]] bool anyScatters() const { return anyScatters_; }
   [[nodiscard]] float peakEmission() const { return peakEmission_; }
 
-  void bind(Commands& commands, const MaterialVariant& variant) const;
+  // For any material whose maps are among those of the scene's materials.
+  [[nodiscard]] MaterialState stateOf(const Material& material) const;
+  [[nodiscard]] MaterialRecord recordOf(const Material& material) const {
+    return MaterialRecord::of(material, images_);
+  }
 
  private:
-  void upload(const ImageSource& source, bool srgb, Texture& texture);
+  /// True if that changes how its drawables are batched.
+  bool store(std::uint32_t slot, const Material& material);
 
-  Device device_;
   std::vector<MaterialState> states_;
   MirroredTable<MaterialRecord> records_;
-  std::map<ImageUse, Texture> textures_;
-  std::vector<Texture> liveTextures_;
+  MaterialImages images_;
   std::set<std::uint32_t> maskImages_;
   std::set<std::uint32_t> codedMasks_;
   bool maskChanged_ = false;

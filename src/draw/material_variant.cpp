@@ -32,29 +32,41 @@ vec4 matrixOf(const TextureMap& map, vec2 scale) {
   return {vec2(cosine, -sine) * scale.x, vec2(sine, cosine) * scale.y};
 }
 
-/// The body of the WGSL function that samples a map.
-std::string samplingCode(const MapUse& use, std::size_t index, MaterialVariant& variant) {
+/// "prefix0" and on, one for each map that a material can have.
+std::vector<std::string> slotNames(std::string_view prefix) {
+  std::vector<std::string> names(materialMapCount);
+  for (std::size_t slot = 0; slot < names.size(); ++slot)
+    names[slot] = fmt::format("{}{}", prefix, slot);
+  return names;
+}
+
+/// The body of the WGSL function that samples a map. Each image has a slot, even where two share a
+/// texture, so that the code does not depend on their sizes.
+std::string samplingCode(const MapUse& use, std::size_t index, std::vector<ImageUse>& slots,
+                         MaterialVariant& variant) {
   const TextureMap& map = use.map;
   if (!map) return "return vec4f(1.0);";
   variant.defines = variant.defines.with(map.uvSet == 0 ? "UV0" : "UV1");
   std::string uv = fmt::format("f.uv{}", map.uvSet);
-  if (isTransformed(map)) uv = fmt::format("transformUv({}, mapTransform(f, {}u))", uv, index);
-  return fmt::format("return sampleMap(materialTexture{}, materialSampler{}, {});",
-                     slotOf(variant.textures, {map.image.index, use.srgb}),
-                     slotOf(variant.samplers, map.sampler), uv);
+  if (isTransformed(map)) uv = fmt::format("transformUv({}, transform)", uv);
+  return fmt::format(
+      "let transform = mapTransform(f, {}u); "
+      "return sampleMap(materialTexture{}, materialSampler{}, transform.layer, {});",
+      index, slotOf(slots, {map.image.index, use.srgb}), slotOf(variant.samplers, map.sampler), uv);
 }
 
-void addMaps(const Material& material, MaterialVariant& variant) {
+void addMaps(const Material& material, const MaterialImages& images, MaterialVariant& variant) {
   std::string code;
+  std::vector<ImageUse> slots;
   std::size_t index = 0;
   for (const MapUse& use : mapsOf(material)) {
     code += fmt::format("fn {}(f: Fragment) -> vec4f {{ {} }} ", use.name,
-                        samplingCode(use, index++, variant));
+                        samplingCode(use, index++, slots, variant));
   }
-  for (std::size_t slot = 0; slot < variant.textures.size(); ++slot) {
-    code += fmt::format("@group(3) var materialTexture{}: texture_2d<f32>; ", slot);
-    const auto [image, srgb] = variant.textures[slot];
-    variant.key = hashMix(variant.key, 2 * std::uint64_t{image} + (srgb ? 2 : 1));
+  for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+    code += fmt::format("@group(3) var materialTexture{}: texture_2d_array<f32>; ", slot);
+    variant.textures.push_back(images.placeOf(slots[slot]).texture);
+    variant.key = hashMix(variant.key, variant.textures.back().id());
   }
   for (std::size_t slot = 0; slot < variant.samplers.size(); ++slot) {
     code += fmt::format("@group(3) var materialSampler{}: sampler; ", slot);
@@ -86,7 +98,7 @@ void addCode(const MaterialCode& code, MaterialVariant& variant) {
 
 }  // namespace
 
-MaterialRecord MaterialRecord::of(const Material& material) {
+MaterialRecord MaterialRecord::of(const Material& material, const MaterialImages& images) {
   const float ratio = (material.ior - 1) / (material.ior + 1);
   const Transmission& glass = material.transmission;
   const vec3 opticalDepth = -glm::log(glm::clamp(glass.attenuationColor, 1e-30F, 1.0F));
@@ -122,13 +134,14 @@ MaterialRecord MaterialRecord::of(const Material& material) {
       .subsurface = {material.subsurface.radius, material.subsurface.factor},
       .anisotropy = material.anisotropy.strength,
       .parameters = material.parameters};
-  std::ranges::transform(mapsOf(material), record.maps.begin(), [](const MapUse& use) {
-    return MapTransform{matrixOf(use.map, use.map.scale), use.map.offset, {}};
+  std::ranges::transform(mapsOf(material), record.maps.begin(), [&](const MapUse& use) {
+    const std::uint32_t layer = use.map ? images.placeOf({use.map.image.index, use.srgb}).layer : 0;
+    return MapTransform{matrixOf(use.map, use.map.scale), use.map.offset, layer, 0};
   });
   return record;
 }
 
-MaterialVariant MaterialVariant::of(const Material& material) {
+MaterialVariant MaterialVariant::of(const Material& material, const MaterialImages& images) {
   MaterialVariant variant;
   variant.transmits = material.transmission.factor > 0 && !material.unlit;
   variant.tangentUvSet = tangentUvSetOf(material);
@@ -148,10 +161,19 @@ MaterialVariant MaterialVariant::of(const Material& material) {
           .withIf(material.iridescence.factor > 0, "IRIDESCENCE")
           .withIf(material.anisotropy.strength > 0, "ANISOTROPY")
           .withIf(static_cast<bool>(material.anisotropy.map), "ANISOTROPY_MAP");
-  addMaps(material, variant);
+  addMaps(material, images, variant);
   if (material.code) addCode(*material.code, variant);
   variant.key = hashMix(variant.key, variant.defines.hash());
   return variant;
+}
+
+void MaterialVariant::bind(Commands& commands) const {
+  static const std::vector<std::string> textureNames = slotNames("materialTexture");
+  static const std::vector<std::string> samplerNames = slotNames("materialSampler");
+  for (std::size_t slot = 0; slot < textures.size(); ++slot)
+    commands.bind(textureNames[slot], textures[slot]);
+  for (std::size_t slot = 0; slot < samplers.size(); ++slot)
+    commands.bind(samplerNames[slot], samplers[slot]);
 }
 
 Shader MaterialVariant::specialize(const Shader& shader) const {

@@ -3,8 +3,10 @@
 #include <array>
 #include <optional>
 #include <vector>
-#include <weft/gpu/shader.hpp>
+#include <weft/gpu/commands.hpp>
 #include <weft/scene/material.hpp>
+
+#include "material_images.hpp"
 
 namespace weft::draw {
 
@@ -13,7 +15,8 @@ struct MaterialRecord {
   struct MapTransform {
     vec4 matrix;  ///< 2x2, by columns.
     vec2 offset;
-    vec2 unused;
+    std::uint32_t layer;
+    float unused;
   };
 
   vec4 baseColor;
@@ -47,19 +50,16 @@ struct MaterialRecord {
   MaterialParameters parameters;
   std::array<MapTransform, materialMapCount> maps;
 
-  static MaterialRecord of(const Material& material);
+  static MaterialRecord of(const Material& material, const MaterialImages& images);
 };
-
-/// An image, and whether it is decoded from sRGB.
-using ImageUse = std::pair<std::uint32_t, bool>;
 
 /// All of a material but its numbers: the shader code and the bindings that it needs. Materials
 /// with equal keys are shaded together.
 struct MaterialVariant {
   Defines defines;
-  std::vector<ImageUse> textures;  ///< For `materialTexture0` and on.
-  std::vector<Sampler> samplers;   ///< For `materialSampler0` and on.
-  Shader code;                     ///< The material's own, if it has any.
+  std::vector<Texture> textures;  ///< For `materialTexture0` and on.
+  std::vector<Sampler> samplers;  ///< For `materialSampler0` and on.
+  Shader code;                    ///< The material's own, if it has any.
   bool displaces = false;
   bool changesSurface = false;
   bool transmits = false;
@@ -67,7 +67,9 @@ struct MaterialVariant {
   std::uint64_t key = 0;
 
   /// A map that the material lacks costs its shader nothing.
-  static MaterialVariant of(const Material& material);
+  static MaterialVariant of(const Material& material, const MaterialImages& images);
+
+  void bind(Commands& commands) const;
 
   /// The shader with this variant's defines and code.
   [[nodiscard]] Shader specialize(const Shader& shader) const;

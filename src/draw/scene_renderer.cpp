@@ -22,8 +22,8 @@ class BatchDrawer {
         phase_(phase),
         options_(options) {
     if (options.material) {
-      override_ = MaterialState::of(*options.material);
-      commands.setUniform("overrideMaterial", MaterialRecord::of(*options.material));
+      override_ = tables.materials.stateOf(*options.material);
+      commands.setUniform("overrideMaterial", tables.materials.recordOf(*options.material));
     }
   }
 
@@ -82,7 +82,7 @@ class BatchDrawer {
     if (needsMaterial) {
       const Bin& bin = tables_.drawables.bin(batch.bin);
       const MaterialVariant& variant = override_ ? *override_->variant : *bin.variant;
-      tables_.materials.bind(commands_, variant);
+      variant.bind(commands_);
       shader = override_ ? variant.specialize(shader) : bin.specialize(shader);
     }
     if (batch.piece.topology != Topology::Triangles) shader = shader.define("LIFTS_OFF_SURFACES");

@@ -57,7 +57,7 @@ void dispatchBins(PassContext& gpu, const DrawContext& context, const VisibleSur
   for (const std::uint32_t index : binsOf(surfaces, tables)) {
     const draw::Bin& bin = tables.drawables.bin(index);
     tables.drawables.geometry().page(bin.page).bind(gpu);
-    tables.materials.bind(gpu, *bin.variant);
+    bin.variant->bind(gpu);
     if (surfaces.tileLists) {
       gpu.setUniform("shadedBin", index);
       gpu.dispatchIndirect(bin.specialize(shader), gpu.getBuffer(surfaces.tileDispatches),

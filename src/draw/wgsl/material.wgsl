@@ -28,8 +28,9 @@ fn transformUv(uv: Uv, transform: MapTransform) -> Uv {
   return Uv(matrix * uv.value + transform.offset, matrix * uv.dx, matrix * uv.dy);
 }
 
-fn sampleMap(image: texture_2d<f32>, filtering: sampler, uv: Uv) -> vec4f {
-  return textureSampleGrad(image, filtering, uv.value, uv.dx * view.gradientScale, uv.dy * view.gradientScale);
+fn sampleMap(images: texture_2d_array<f32>, filtering: sampler, layer: u32, uv: Uv) -> vec4f {
+  let scale = view.gradientScale;
+  return textureSampleGrad(images, filtering, uv.value, layer, uv.dx * scale, uv.dy * scale);
 }
 
 // The textures, and a function for each map, such as `fn baseColorMap(f: Fragment) -> vec4f`.

@@ -5,6 +5,8 @@ const MAP_COUNT = 18;
 struct MapTransform {
   matrix: vec4f,
   offset: vec2f,
+  // Of the texture that holds the image.
+  layer: u32,
 }
 
 struct MaterialFactors {
