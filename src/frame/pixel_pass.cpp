@@ -2,6 +2,19 @@
 #include <weft/frame/pixel_pass.hpp>
 
 namespace weft {
+namespace {
+
+TextureHandle dispatchOver(PassBuilder& pass, const Shader& shader, Name name,
+                           TextureHandle target) {
+  pass.setExecute([shader, target](PassContext& gpu) { gpu.dispatch(shader, gpu.sizeOf(target)); });
+  return pass.store(name, target, {.discard = true});
+}
+
+}  // namespace
+
+TextureHandle computeTexels(PassBuilder& pass, const Shader& shader, TextureHandle target) {
+  return dispatchOver(pass, shader, "result", target);
+}
 
 TextureHandle shadePixels(PassBuilder& pass, const Device& device, const Shader& shader,
                           TextureHandle target) {
@@ -9,11 +22,7 @@ TextureHandle shadePixels(PassBuilder& pass, const Device& device, const Shader&
   const bool storable = resource.lifetime == declared::Lifetime::Transient
                             ? device.supports(resource.shape.format, Usage::Storage)
                             : includes(resource.allowed, Usage::Storage);
-  if (storable) {
-    pass.setExecute(
-        [shader, target](PassContext& gpu) { gpu.dispatch(shader, gpu.sizeOf(target)); });
-    return pass.store("pixelTarget", target, {.discard = true});
-  }
+  if (storable) return dispatchOver(pass, shader, "pixelTarget", target);
   pass.setExecute([shader](PassContext& gpu) {
     gpu.setProgram(shader);
     gpu.draw(3);

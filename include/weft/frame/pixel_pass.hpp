@@ -16,4 +16,9 @@ namespace weft {
 [[nodiscard]] TextureHandle shadePixels(PassBuilder& pass, const Device& device,
                                         const Shader& shader, TextureHandle target);
 
+/// Completes a pass that runs a compute shader of your own once for each texel of `target`, which
+/// it must fill under the name `result`. Returns that.
+[[nodiscard]] TextureHandle computeTexels(PassBuilder& pass, const Shader& shader,
+                                          TextureHandle target);
+
 }  // namespace weft

@@ -1,6 +1,7 @@
 // Positions and normals from the depth buffer alone, for screen-space effects.
 #include "weft/depth.wgsl"
 #include "weft/math.wgsl"
+#include "weft/samplers.wgsl"
 
 // Stands for the distance of the sky, and is small enough to compute with.
 const SKY_DISTANCE = 1e15;
@@ -9,12 +10,15 @@ fn clampToView(pixel: vec2i) -> vec2i {
   return clamp(pixel, vec2i(0), vec2i(view.size) - 1);
 }
 
-// In view space. A pixel outside the picture gives the nearest one inside.
+// In view space, for a pixel's centre. One outside the picture gives the nearest one inside.
+fn sampleViewPosition(depth: texture_depth_2d, center: vec2f) -> vec3f {
+  let inside = clamp(center, vec2f(0.5), view.size - 0.5);
+  let stored = textureSampleLevel(depth, nearestClamp, inside * (1.0 / view.size), 0);
+  return viewPositionAt(inside, select(linearizeDepth(stored), SKY_DISTANCE, stored == 0.0));
+}
+
 fn loadViewPosition(depth: texture_depth_2d, pixel: vec2i) -> vec3f {
-  let inside = clampToView(pixel);
-  let stored = textureLoad(depth, inside, 0);
-  let distance = select(linearizeDepth(stored), SKY_DISTANCE, stored == 0.0);
-  return viewPositionAt(vec2f(inside) + 0.5, distance);
+  return sampleViewPosition(depth, vec2f(pixel) + 0.5);
 }
 
 fn isSky(inView: vec3f) -> bool {

@@ -5,6 +5,7 @@
 // from crossing silhouettes and creases, and from breaking up on surfaces seen edge on.
 #include "weft/depth.wgsl"
 #include "weft/math.wgsl"
+#include "weft/samplers.wgsl"
 
 struct ReducedGrid {
   last: vec2i,
@@ -19,8 +20,13 @@ fn clampToGrid(grid: ReducedGrid, texel: vec2i) -> vec2i {
   return clamp(texel, vec2i(0), grid.last);
 }
 
+// Along one axis, for four texels.
+fn pixelsOfTexels(texels: vec4f, pixelsPerTexel: f32) -> vec4f {
+  return floor(texels * pixelsPerTexel + 0.499);
+}
+
 fn pixelOfTexel(grid: ReducedGrid, texel: vec2i) -> vec2i {
-  return vec2i(vec2f(texel) * grid.pixelsPerTexel + 0.499);
+  return floorToInt2(vec2f(texel) * grid.pixelsPerTexel + 0.499);
 }
 
 fn viewPositionOfTexel(grid: ReducedGrid, texel: vec2i, distance: f32) -> vec3f {
@@ -50,7 +56,7 @@ struct Guided {
 // The value takes the place of the distance's last ten bits.
 fn packGuided(guided: Guided) -> u32 {
   let rounded = (bitcast<u32>(guided.distance) + 512u) & ~1023u;
-  return rounded | u32(saturate(guided.value) * 1023.0 + 0.5);
+  return rounded | u32(floorToInt(saturate(guided.value) * 1023.0 + 0.5));
 }
 
 fn unpackGuided(bits: u32) -> Guided {
@@ -59,6 +65,26 @@ fn unpackGuided(bits: u32) -> Guided {
 
 fn loadGuided(signal: texture_2d<u32>, texel: vec2i) -> Guided {
   return unpackGuided(textureLoad(signal, texel, 0).x);
+}
+
+// Four texels at once, with the pixels that they belong to.
+struct GuidedFour {
+  values: vec4f,
+  distances: vec4f,
+  columns: vec4f,
+  rows: vec4f,
+}
+
+// The 2x2 texels that start at `first`, row by row. Those past the border repeat the last.
+fn gatherGuided(signal: texture_2d<u32>, grid: ReducedGrid, first: vec2f) -> GuidedFour {
+  let last = vec2f(grid.last);
+  let bits = textureGather(0, signal, nearestClamp, (first + 1.0) * (1.0 / (last + 1.0))).wzxy;
+  let texels = clamp(first.xyxy + vec4f(0.0, 0.0, 1.0, 1.0), vec4f(0.0), last.xyxy);
+  return GuidedFour(
+    vec4f(vec4i(bits & vec4u(1023u))) * (1.0 / 1023.0),
+    bitcast<vec4f>(bits & vec4u(~1023u)),
+    pixelsOfTexels(texels.xzxz, grid.pixelsPerTexel.x),
+    pixelsOfTexels(texels.yyww, grid.pixelsPerTexel.y));
 }
 
 // How far a curved surface may leave its plane by the next texel, and what packing loses.
@@ -77,10 +103,23 @@ fn tangentPlane(grid: ReducedGrid, position: vec3f, normal: vec3f) -> vec4f {
 }
 
 // 1 in the plane and never quite 0, so that where no texel fits, the closest one counts most.
+fn planeWeights(plane: vec4f, four: GuidedFour) -> vec4f {
+  let spread = select(four.distances, vec4f(1.0), view.orthographic != 0u);
+  let across = (plane.x * four.columns + plane.y * four.rows) * spread;
+  let heights = min(abs(across + plane.z * four.distances + plane.w), vec4f(1e4));
+  return 1.0 / (1.0 + (heights * heights) * (heights * heights));
+}
+
 fn planeWeight(grid: ReducedGrid, plane: vec4f, texel: vec2i, distance: f32) -> f32 {
-  let across = vec2f(pixelOfTexel(grid, texel)) * select(distance, 1.0, view.orthographic != 0u);
-  let height = dot(plane, vec4f(across, distance, 1.0));
-  return 1.0 / (1.0 + square(square(min(abs(height), 1e4))));
+  let pixel = vec2f(pixelOfTexel(grid, texel));
+  return planeWeights(plane, GuidedFour(vec4f(), vec4f(distance), pixel.xxxx, pixel.yyyy)).x;
+}
+
+// Of 2x2 texels, row by row. One with no share still stands in when the others belong to another
+// surface.
+fn bilinearWeights(between: vec2f) -> vec4f {
+  let shares = vec4f(1.0 - between, between);
+  return shares.xzxz * shares.yyww + 1e-3;
 }
 
 struct BilinearTap {
@@ -92,29 +131,17 @@ struct BilinearTap {
 fn bilinearTap(grid: ReducedGrid, pixel: vec2f, corner: u32) -> BilinearTap {
   let at = pixel / grid.pixelsPerTexel;
   let offset = vec2u(corner & 1u, corner >> 1u);
-  let shares = select(1.0 - fract(at), fract(at), offset == vec2u(1u));
-  // A texel with no share still stands in when the others belong to another surface.
-  let weight = shares.x * shares.y + 1e-3;
-  return BilinearTap(clampToGrid(grid, vec2i(floor(at)) + vec2i(offset)), weight);
+  let between = at - floor(at);
+  let weight = bilinearWeights(select(between, 1.0 - between, offset == vec2u(1u))).x;
+  return BilinearTap(clampToGrid(grid, floorToInt2(at) + vec2i(offset)), weight);
 }
 
 // The signal at a pixel whose surface has this position and normal in view space.
 fn upsampleGuided(signal: texture_2d<u32>, pixel: vec2u, position: vec3f, normal: vec3f) -> f32 {
   let grid = reducedGrid(textureDimensions(signal));
-  let plane = tangentPlane(grid, position, normal);
-  let at = vec2f(pixel);
-  let sum = weighGuided(signal, grid, plane, bilinearTap(grid, at, 0u)) +
-    weighGuided(signal, grid, plane, bilinearTap(grid, at, 1u)) +
-    weighGuided(signal, grid, plane, bilinearTap(grid, at, 2u)) +
-    weighGuided(signal, grid, plane, bilinearTap(grid, at, 3u));
-  return sum.x / sum.y;
-}
-
-// A tap's weighted value, and its weight.
-fn weighGuided(
-  signal: texture_2d<u32>, grid: ReducedGrid, plane: vec4f, tap: BilinearTap
-) -> vec2f {
-  let guided = loadGuided(signal, tap.texel);
-  let weight = tap.weight * planeWeight(grid, plane, tap.texel, guided.distance);
-  return vec2f(guided.value * weight, weight);
+  let at = vec2f(pixel) * (1.0 / grid.pixelsPerTexel);
+  let four = gatherGuided(signal, grid, floor(at));
+  let weights =
+    bilinearWeights(at - floor(at)) * planeWeights(tangentPlane(grid, position, normal), four);
+  return dot(weights, four.values) / dot(weights, vec4f(1.0));
 }

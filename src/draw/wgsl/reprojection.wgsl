@@ -1,18 +1,34 @@
 // Finds a surface in the last frame's reduced signal. The pass sets the uniform with
 // previousDepthPlane(), from <weft/pipeline/screen_space.hpp>. Unless it samples `motionVector`,
-// only the camera is taken to move.
+// only the camera is taken to move. If it samples `reactiveMask`, that rejects history: by its
+// colour channel where REPROJECTS_COLOR is defined, and otherwise by that for occlusion.
 #include "weft/reduced.wgsl"
 #include "weft/velocity.wgsl"
 
 var motionVector: texture_2d<f32>;
+var reactiveMask: texture_2d<f32>;
 // From a world position to its linear depth for the last frame's camera.
 var<uniform> previousDepthPlane: vec4f;
 
 struct Reprojection {
-  // For bilinearTap.
+  // For bilinearTap or gatherGuided.
   pixel: vec2f,
   distance: f32,
+  // 0 if no texel of history will do.
   tolerance: f32,
+}
+
+fn isRejected(pixel: vec2i) -> bool {
+#if has(reactiveMask)
+  let shares = textureSampleLevel(reactiveMask, nearestClamp, (vec2f(pixel) + 0.5) / view.size, 0.0);
+#if REPROJECTS_COLOR
+  return shares.r > 0.5;
+#else
+  return shares.g > 0.5;
+#endif
+#else
+  return false;
+#endif
 }
 
 // `position` and `normal` are in view space.
@@ -23,16 +39,17 @@ fn reproject(grid: ReducedGrid, pixel: vec2i, position: vec3f, normal: vec3f) ->
 #else
   let velocity = velocityFrom(projectPreviously(point).xy, vec2u(pixel));
 #endif
-  let moved = velocity * vec2f(0.5, -0.5) * view.size;
+  let before = vec2f(pixel) - velocity * vec2f(0.5, -0.5) * view.size;
   let distance = dot(previousDepthPlane, point);
   // Seen edge on, a surface's depth differs more between neighbouring texels.
   let slope = 1.0 / max(dot(normal, towardsEye(position)), 0.05);
-  return Reprojection(vec2f(pixel) - moved, distance, 4.0 * slope * toleranceAt(grid, distance));
+  let isKnown = all(before > vec2f(-1.0)) && all(before < view.size) && !isRejected(pixel);
+  let tolerance = 4.0 * slope * toleranceAt(grid, distance);
+  return Reprojection(before, distance, select(0.0, tolerance, isKnown));
 }
 
 // Whether a texel of history showed that surface. A surface that itself moves quickly in depth
 // fails the test too, and so starts afresh.
 fn showedSurface(before: Reprojection, distance: f32) -> bool {
-  let wasInView = all(before.pixel > vec2f(-1.0)) && all(before.pixel < view.size);
-  return wasInView && abs(distance - before.distance) < before.tolerance;
+  return abs(distance - before.distance) < before.tolerance;
 }

@@ -36,7 +36,7 @@ struct View {
 
 // `position` is in pixels from the top left, so a pixel's centre is its index + 0.5.
 fn ndcOf(position: vec2f) -> vec2f {
-  return position / view.size * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0);
+  return position * (vec2f(2.0, -2.0) / view.size) + vec2f(-1.0, 1.0);
 }
 
 fn cameraBackward() -> vec3f {

@@ -3,6 +3,7 @@
 #include <weft/modules/ambient_occlusion.hpp>
 #include <weft/modules/velocity_source.hpp>
 #include <weft/pipeline/module_context.hpp>
+#include <weft/pipeline/reactive_mask.hpp>
 #include <weft/pipeline/screen_space.hpp>
 
 #include "modules_shaders.hpp"
@@ -17,7 +18,7 @@ constexpr std::string_view guidedDomain = "visibility and linear depth, packed";
 /// As in horizons.wgsl.
 struct Search {
   float radius;
-  std::uint32_t slices;
+  std::uint32_t crosses;
 };
 
 /// A scene's thinnest side tells how large the things in it are, however far its ground reaches.
@@ -30,25 +31,35 @@ double radiusFor(const Bounds& scene) {
 
 Search searchFor(const ModuleContext& context) {
   // An image of few samples has neither history nor accumulation to hide its noise.
-  constexpr std::uint32_t slicesPerFrame = 2;
-  constexpr std::uint32_t slicesPerImage = 6;
+  constexpr std::uint32_t crossesPerImage = 3;
   const FrameTime& frame = context.frame;
   const double radius = context.settings.get(aoRadiusSetting);
   return {static_cast<float>(radius > 0 ? radius : radiusFor(context.draw.gpuScene.bounds())),
-          std::max(slicesPerFrame, frame.offline ? slicesPerImage / frame.sampleCount : 0)};
+          frame.offline ? divideUp(crossesPerImage, frame.sampleCount) : 1};
 }
 
 bool usesStoredNormals(const ModuleContext& context) {
   return context.settings.get(aoNormalsSetting) == NormalSource::Stored;
 }
 
+void readHistory(const ModuleContext& context, PassBuilder& pass, const TextureDesc& desc) {
+  const HistoryUse use{.kind = HistoryKind::Occlusion,
+                       .masked = static_cast<bool>(context.readIfPresent(pass, reactiveMask))};
+  const TextureHandle previous = context.history.importPreviousIfCompatible(desc.label, desc, use);
+  if (!previous) return;
+  pass.sample("previousOcclusion", previous);
+  if (usesStoredVelocity(context)) context.read(pass, motionVector);
+  pass.setUniform("previousDepthPlane", previousDepthPlane(context.draw));
+}
+
 class AmbientOcclusion : public RenderModule {
  public:
   AmbientOcclusion()
-      : RenderModule({.type = "AmbientOcclusion",
-                      .reads = {{sceneDepthAttachment}},
-                      .writes = {ambientOcclusion, occlusionImage},
-                      .disabledBy = "ao.enabled=false"}) {}
+      : RenderModule(
+            {.type = "AmbientOcclusion",
+             .reads = {{sceneDepthAttachment}, {.resource = reactiveMask, .optional = true}},
+             .writes = {ambientOcclusion, occlusionImage},
+             .disabledBy = "ao.enabled=false"}) {}
 
   Preparation prepare(const ModuleContext& context) override {
     const bool hasIndirectLight = context.draw.scene.environment.radiance != vec3(0);
@@ -70,52 +81,32 @@ class AmbientOcclusion : public RenderModule {
   }
 
  private:
-  struct Horizons {
-    TextureHandle visibility;
-    TextureHandle normals;
-  };
-
-  Horizons searchHorizons(ModuleContext& context) const {
-    const dvec2 scale(context.settings.get(aoScaleSetting));
-    Horizons found;
-    context.graph.addPass("OcclusionHorizons", [&](PassBuilder& pass) {
+  TextureHandle searchHorizons(ModuleContext& context) const {
+    return context.graph.addPass("OcclusionHorizons", [&](PassBuilder& pass) {
       context.read(pass, sceneDepthAttachment);
       if (usesStoredNormals(context)) context.read(pass, sceneNormal);
       pass.setUniform("search", searchFor(context));
-      const auto create = [&](Name name, Format format, std::string_view domain) {
-        const TextureHandle texture =
-            pass.createTexture({.format = format, .label = name.text, .scale = scale});
-        context.graph.setDomain(texture, domain);
-        return pass.store(name, texture);
-      };
-      found = {create("noisyOcclusion", Format::R32Uint, guidedDomain),
-               create("occlusionNormals", Format::RGBA8Unorm, "view-space unit vector")};
-      dispatchOver(pass, horizons_, found.visibility);
+      const TextureHandle noisy =
+          pass.createTexture({.format = Format::R32Uint,
+                              .label = "noisyOcclusion",
+                              .scale = dvec2(context.settings.get(aoScaleSetting))});
+      context.graph.setDomain(noisy, guidedDomain);
+      return computeTexels(pass, horizons_, noisy);
     });
-    return found;
   }
 
-  TextureHandle filter(ModuleContext& context, const Horizons& found) const {
+  TextureHandle filter(ModuleContext& context, TextureHandle noisy) const {
     const TextureDesc desc{.format = Format::R32Uint,
                            .label = ambientOcclusion.text,
-                           .size = context.graph.sizeOf(found.visibility)};
+                           .size = context.graph.sizeOf(noisy)};
     return context.graph.addPass("OcclusionFilter", [&](PassBuilder& pass) {
-      pass.sample("noisyOcclusion", found.visibility);
-      pass.sample("occlusionNormals", found.normals);
-      History& history = context.history;
+      pass.sample("noisyOcclusion", noisy);
       const bool keepsHistory = !context.frame.offline;
-      const TextureHandle previous =
-          keepsHistory ? history.importPreviousIfCompatible(desc.label, desc) : TextureHandle();
-      if (previous) {
-        pass.sample("previousOcclusion", previous);
-        if (usesStoredVelocity(context)) context.read(pass, motionVector);
-        pass.setUniform("previousDepthPlane", previousDepthPlane(context.draw));
-      }
+      if (keepsHistory) readHistory(context, pass, desc);
       const TextureHandle result =
-          keepsHistory ? history.createNext(desc.label, desc) : pass.createTexture(desc);
+          keepsHistory ? context.history.createNext(desc.label, desc) : pass.createTexture(desc);
       context.graph.setDomain(result, guidedDomain);
-      dispatchOver(pass, filter_, result);
-      return pass.store("result", result, {.discard = true});
+      return computeTexels(pass, filter_, result);
     });
   }
 
@@ -129,12 +120,6 @@ class AmbientOcclusion : public RenderModule {
            .label = occlusionImage.text});
       context.graph.setDomain(image, "ambient visibility");
       context.blackboard.set(occlusionImage, shadePixels(pass, device, image_, image));
-    });
-  }
-
-  static void dispatchOver(PassBuilder& pass, const Shader& shader, TextureHandle target) {
-    pass.setExecute([&shader, size = pass.graph().sizeOf(target)](PassContext& gpu) {
-      gpu.dispatch(shader, size);
     });
   }
 

@@ -6,64 +6,78 @@
 const PERSISTENCE = 0.8;
 // How far history may lie from this frame's mean, in standard deviations of the nine texels.
 const LEEWAY = 0.35;
+// The slope of the sides of a ridge or groove beyond which they are other surfaces.
+const STEEPEST = 4.0;
 
 var noisyOcclusion: texture_2d<u32>;
-var occlusionNormals: texture_2d<f32>;
 var previousOcclusion: texture_2d<u32>;
 var result: texture_storage_2d<r32uint, write>;
 
-// A texel's weight, and its first two moments.
-fn momentsAt(grid: ReducedGrid, plane: vec4f, place: vec2i) -> vec3f {
-  let texel = clampToGrid(grid, place);
-  let tap = loadGuided(noisyOcclusion, texel);
-  return planeWeight(grid, plane, texel, tap.distance) * vec3f(1.0, tap.value, square(tap.value));
+fn positionIn(four: GuidedFour, index: u32) -> vec3f {
+  return viewPositionAt(vec2f(four.columns[index], four.rows[index]) + 0.5, four.distances[index]);
 }
 
-fn momentsAcross(grid: ReducedGrid, plane: vec4f, center: vec2i, step: vec2i) -> vec3f {
-  return momentsAt(grid, plane, center - step) + momentsAt(grid, plane, center + step);
+// The way along the surface to the next texel, on the side where depth changes less. At the
+// picture's border one side is the centre itself, and a feature one texel wide faces the camera.
+fn stepAlong(before: vec3f, center: vec3f, after: vec3f, flat: vec3f) -> vec3f {
+  let behind = center - before;
+  let ahead = after - center;
+  let takesAhead = all(before == center) || (any(after != center) && abs(ahead.z) < abs(behind.z));
+  let step = select(behind, ahead, takesAhead);
+  let standsOut = behind.z * ahead.z < 0.0 && abs(step.z) > STEEPEST * length(flat);
+  return safeNormalize(select(step, flat, standsOut || all(before == after)));
 }
 
-// The mean and standard deviation over the texels that lie in the plane.
-fn neighbourhood(grid: ReducedGrid, center: vec2i, value: f32, plane: vec4f) -> vec2f {
-  let moments = vec3f(1.0, value, square(value)) +
-    momentsAcross(grid, plane, center, vec2i(1, 0)) +
-    momentsAcross(grid, plane, center, vec2i(0, 1)) +
-    momentsAcross(grid, plane, center, vec2i(1, 1)) +
-    momentsAcross(grid, plane, center, vec2i(1, -1));
-  let mean = moments.y / moments.x;
-  return vec2f(mean, sqrt(max(moments.z / moments.x - square(mean), 0.0)));
+// The total weight of four texels, and their first two moments.
+fn momentsOf(four: GuidedFour, weights: vec4f) -> vec3f {
+  let weighted = weights * four.values;
+  return vec3f(dot(weights, vec4f(1.0)), dot(weighted, vec4f(1.0)), dot(weighted, four.values));
 }
 
 #if has(previousOcclusion)
 // History only settles this frame's noise. Where an occluder has left, the texels agree and leave
 // it no room, so nothing trails.
 fn blendHistory(grid: ReducedGrid, before: Reprojection, mean: f32, deviation: f32) -> f32 {
-  var sum = vec2f(0.0);
-  for (var corner = 0u; corner < 4u; corner++) {
-    let tap = bilinearTap(grid, before.pixel, corner);
-    let old = loadGuided(previousOcclusion, tap.texel);
-    sum += vec2f(old.value, 1.0) * tap.weight * f32(showedSurface(before, old.distance));
-  }
-  let change = clamp(sum.x / max(sum.y, 1e-6) - mean, -LEEWAY * deviation, LEEWAY * deviation);
-  return mean + change * PERSISTENCE * saturate(4.0 * sum.y);
+  let at = before.pixel * (1.0 / grid.pixelsPerTexel);
+  let old = gatherGuided(previousOcclusion, grid, floor(at));
+  let showed = vec4<bool>(
+    showedSurface(before, old.distances.x), showedSurface(before, old.distances.y),
+    showedSurface(before, old.distances.z), showedSurface(before, old.distances.w));
+  let sum = momentsOf(old, select(vec4f(0.0), bilinearWeights(at - floor(at)), showed));
+  let change = clamp(sum.y / max(sum.x, 1e-6) - mean, -LEEWAY * deviation, LEEWAY * deviation);
+  return mean + change * PERSISTENCE * saturate(4.0 * sum.x);
 }
 #endif
 
-@compute @workgroup_size(16, 8)
+@compute @workgroup_size(64)
 fn filterOcclusion(@builtin(global_invocation_id) id: vec3u) {
   let grid = reducedGrid(textureDimensions(result));
   let texel = vec2i(id.xy);
   if (any(texel > grid.last)) {
     return;
   }
-  let own = loadGuided(noisyOcclusion, texel);
-  let position = viewPositionOfTexel(grid, texel, own.distance);
-  let normal = textureLoad(occlusionNormals, texel, 0).xyz * 2.0 - 1.0;
-  let around = neighbourhood(grid, texel, own.value, tangentPlane(grid, position, normal));
-  var visibility = around.x;
+  // Four squares that share the centre, of which each texel counts once.
+  let upperLeft = gatherGuided(noisyOcclusion, grid, vec2f(texel) - 1.0);
+  let upperRight = gatherGuided(noisyOcclusion, grid, vec2f(texel) - vec2f(0.0, 1.0));
+  let lowerLeft = gatherGuided(noisyOcclusion, grid, vec2f(texel) - vec2f(1.0, 0.0));
+  let lowerRight = gatherGuided(noisyOcclusion, grid, vec2f(texel));
+  let position = positionIn(lowerRight, 0u);
+  let extent = pixelExtentAt(-position.z) * grid.pixelsPerTexel;
+  let right = stepAlong(
+    positionIn(upperLeft, 2u), position, positionIn(lowerRight, 1u), vec3f(extent.x, 0.0, 0.0));
+  let down = stepAlong(
+    positionIn(upperLeft, 1u), position, positionIn(lowerRight, 2u), vec3f(0.0, -extent.y, 0.0));
+  let normal = normalize(cross(down, right) + vec3f(0.0, 0.0, 1e-9));
+  let plane = tangentPlane(grid, position, normal);
+  let moments = momentsOf(upperLeft, planeWeights(plane, upperLeft)) +
+    momentsOf(lowerRight, planeWeights(plane, lowerRight) * vec4f(0.0, 1.0, 1.0, 1.0)) +
+    momentsOf(upperRight, planeWeights(plane, upperRight) * vec4f(0.0, 1.0, 0.0, 0.0)) +
+    momentsOf(lowerLeft, planeWeights(plane, lowerLeft) * vec4f(0.0, 0.0, 1.0, 0.0));
+  var visibility = moments.y / moments.x;
 #if has(previousOcclusion)
+  let deviation = sqrt(max(moments.z / moments.x - square(visibility), 0.0));
   let before = reproject(grid, pixelOfTexel(grid, texel), position, normal);
-  visibility = blendHistory(grid, before, around.x, around.y);
+  visibility = blendHistory(grid, before, visibility, deviation);
 #endif
-  textureStore(result, texel, vec4u(packGuided(Guided(visibility, own.distance))));
+  textureStore(result, texel, vec4u(packGuided(Guided(visibility, -position.z))));
 }

@@ -16,22 +16,25 @@ const ROUNDING = 2e-6;
 
 struct Search {
   radius: f32,
-  slices: u32,
+  // Each is two slices at a right angle.
+  crosses: u32,
 }
 
 var<uniform> search: Search;
 var sceneDepthAttachment: texture_depth_2d;
 var sceneNormal: texture_2d<f32>;
-var noisyOcclusion: texture_storage_2d<r32uint, write>;
-var occlusionNormals: texture_storage_2d<rgba8unorm, write>;
+var result: texture_storage_2d<r32uint, write>;
 
 // The point that is occluded, in view space.
 struct Receiver {
-  pixel: vec2i,
+  // On screen.
+  center: vec2f,
   position: vec3f,
   normal: vec3f,
   toEye: vec3f,
   radius: f32,
+  // The same in pixels, with y upwards.
+  reach: vec2f,
 }
 
 // The slices' turn and the steps' offset. Any 3x3 texels hold a whole lattice of them, which the
@@ -54,7 +57,7 @@ fn lightAbove(cosHorizon: f32, normal: vec2f) -> f32 {
 
 // The cosine of the horizon that one tap makes, or `open` if it hides nothing.
 fn horizonAt(receiver: Receiver, offset: vec2f, open: f32) -> f32 {
-  let tap = loadViewPosition(sceneDepthAttachment, receiver.pixel + vec2i(round(offset)));
+  let tap = sampleViewPosition(sceneDepthAttachment, receiver.center + round(offset));
   let between = tap - receiver.position;
   let distanceSquared = max(dot(between, between), 1e-30);
   let inverseDistance = inverseSqrt(distanceSquared);
@@ -64,36 +67,52 @@ fn horizonAt(receiver: Receiver, offset: vec2f, open: f32) -> f32 {
   // At the picture's border it can be the receiver itself, and `between` is then only rounding.
   let height = dot(between, receiver.normal) - ROUNDING * maxOf(abs(receiver.position));
   let rise = saturate(height * inverseDistance * (1.0 / FLAT) - 1.0);
-  return mix(open, dot(between, receiver.toEye) * inverseDistance, nearness * rise);
+  return open + (dot(between, receiver.toEye) * inverseDistance - open) * (nearness * rise);
 }
 
-// The light that is blocked on one side of a slice, which spans `reach` pixels.
-fn blockedAlong(receiver: Receiver, reach: vec2f, normal: vec2f, offset: f32) -> f32 {
-  let open = -normal.x * inverseSqrt(dot(normal, normal));
+// The light that arrives on one side of a slice, which spans `reach` pixels.
+fn lightAlong(receiver: Receiver, reach: vec2f, normal: vec2f, open: f32, offset: f32) -> f32 {
   // Near occluders hide the most, so they get more of the steps. The first is a pixel away.
-  let evenly = (vec3f(0.0, 1.0, 2.0) + offset) / 3.0;
+  let evenly = (vec3f(0.0, 1.0, 2.0) + offset) * (1.0 / 3.0);
   let steps = evenly * evenly + inverseSqrt(max(dot(reach, reach), 1.0));
   let horizon = maxOf(vec3f(
     horizonAt(receiver, reach * steps.x, open),
     horizonAt(receiver, reach * steps.y, open),
     horizonAt(receiver, reach * steps.z, open)));
-  return lightAbove(open, normal) - lightAbove(max(horizon, open), normal);
+  return lightAbove(max(horizon, open), normal);
+}
+
+// The light that is blocked in the slice that runs along `heading` on screen.
+fn blockedAcross(receiver: Receiver, heading: vec2f, offset: f32) -> f32 {
+  let facing = dot(receiver.normal, receiver.toEye);
+  let tilt = dot(heading, receiver.toEye.xy);
+  let lean = (dot(heading, receiver.normal.xy) - facing * tilt) * inverseSqrt(1.0 - tilt * tilt);
+  let normal = vec2f(lean, max(facing, 1e-3));
+  let open = clamp(-lean * inverseSqrt(dot(normal, normal)), -1.0, 1.0);
+  // lightAbove, summed over both open horizons.
+  let whole = normal.y + lean * (acos(open) - 0.5 * PI);
+  let reach = receiver.reach * heading;
+  return whole - lightAlong(receiver, reach, normal, open, offset) -
+    lightAlong(receiver, -reach, normal * vec2f(-1.0, 1.0), -open, 1.0 - offset);
 }
 
 fn visibilityOf(receiver: Receiver, noise: vec2f) -> f32 {
-  let reach = receiver.radius / pixelExtentAt(-receiver.position.z) * vec2f(1.0, -1.0);
-  let facing = max(dot(receiver.normal, receiver.toEye), 1e-3);
+  let crosses = f32(search.crosses);
   var blocked = 0.0;
-  for (var slice = 0u; slice < search.slices; slice++) {
-    let angle = (f32(slice) + noise.x) * PI / f32(search.slices);
-    let heading = vec3f(cos(angle), sin(angle), 0.0);
-    let tangent = normalize(heading - receiver.toEye * dot(heading, receiver.toEye));
-    let lean = dot(receiver.normal, tangent);
-    let offset = fract(noise.y + 0.618034 * f32(slice));
-    blocked += blockedAlong(receiver, reach * heading.xy, vec2f(lean, facing), offset);
-    blocked += blockedAlong(receiver, -reach * heading.xy, vec2f(-lean, facing), 1.0 - offset);
+  var index = 0.0;
+  loop {
+    let angle = (index + noise.x) * (0.5 * PI / crosses);
+    let sine = sin(angle);
+    let heading = vec2f(sqrt(max(1.0 - sine * sine, 0.0)), sine);
+    let offsets = fract(noise.y + 0.618034 * (2.0 * index + vec2f(0.0, 1.0)));
+    blocked += blockedAcross(receiver, heading, offsets.x) +
+      blockedAcross(receiver, vec2f(-heading.y, heading.x), offsets.y);
+    continuing {
+      index += 1.0;
+      break if index >= crosses;
+    }
   }
-  return 1.0 - blocked / f32(search.slices);
+  return 1.0 - blocked * (0.5 / crosses);
 }
 
 fn normalAt(pixel: vec2i, position: vec3f) -> vec3f {
@@ -104,23 +123,22 @@ fn normalAt(pixel: vec2i, position: vec3f) -> vec3f {
 #endif
 }
 
-@compute @workgroup_size(16, 8)
+@compute @workgroup_size(64)
 fn searchHorizons(@builtin(global_invocation_id) id: vec3u) {
-  let size = textureDimensions(noisyOcclusion);
+  let size = textureDimensions(result);
   if (any(id.xy >= size)) {
     return;
   }
   let pixel = pixelOfTexel(reducedGrid(size), vec2i(id.xy));
   let position = loadViewPosition(sceneDepthAttachment, pixel);
-  var normal = vec3f(0.0, 0.0, 1.0);
   var visibility = 1.0;
   if (!isSky(position)) {
-    normal = normalAt(pixel, position);
-    let limit = MAX_REACH * view.size.y * pixelExtentAt(-position.z).y;
-    let radius = clamp(search.radius, 1e-12, limit);
-    let receiver = Receiver(pixel, position, normal, towardsEye(position), radius);
+    let extent = pixelExtentAt(-position.z);
+    let radius = clamp(search.radius, 1e-12, MAX_REACH * view.size.y * extent.y);
+    let receiver = Receiver(
+      vec2f(pixel) + 0.5, position, normalAt(pixel, position), towardsEye(position), radius,
+      radius / extent * vec2f(1.0, -1.0));
     visibility = visibilityOf(receiver, noiseAt(id.xy));
   }
-  textureStore(noisyOcclusion, id.xy, vec4u(packGuided(Guided(visibility, -position.z))));
-  textureStore(occlusionNormals, id.xy, vec4f(normal * 0.5 + 0.5, 0.0));
+  textureStore(result, id.xy, vec4u(packGuided(Guided(visibility, -position.z))));
 }

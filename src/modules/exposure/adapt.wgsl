@@ -14,6 +14,8 @@ struct Adaptation {
   maxStops: f32,
   compensation: f32,
   seconds: f32,
+  // By how much the same light now reads brighter.
+  convertedStops: f32,
   hasPast: u32,
 }
 
@@ -59,6 +61,7 @@ fn adapt() {
   if (adaptation.hasPast == 0u) {
     state = State();
   }
+  state.stops -= adaptation.convertedStops;
   let unit = log2(view.preExposure);
   // A wholly transparent picture says nothing, and the exposure holds.
   if (lit + histogram[0] > 0u) {

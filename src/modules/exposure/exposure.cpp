@@ -21,6 +21,7 @@ struct Adaptation {
   float maxStops;
   float compensation;
   float seconds;
+  float convertedStops;
   std::uint32_t hasPast;
 };
 
@@ -80,7 +81,8 @@ class ExposureModule : public RenderModule {
   }
 
   BufferHandle addAdaptation(ModuleContext& context, BufferHandle histogram) const {
-    const Kept<BufferHandle> state = context.history.keep("exposure", stateBytes);
+    const Kept<BufferHandle> state = context.history.keep(
+        "exposure", stateBytes, {.kind = HistoryKind::Exposure, .converts = true});
     context.graph.setDomain(state.handle, "adapted exposure");
     const Settings& settings = context.settings;
     // A stall must not make the picture jump.
@@ -89,6 +91,7 @@ class ExposureModule : public RenderModule {
                                 .maxStops = static_cast<float>(settings.get(exposureMaxSetting)),
                                 .compensation = static_cast<float>(settings.get(exposureEvSetting)),
                                 .seconds = static_cast<float>(seconds),
+                                .convertedStops = std::log2(context.history.conversion("exposure")),
                                 .hasPast = state.valid ? 1U : 0U};
     return context.graph.addPass("AdaptExposure", [&](PassBuilder& pass) {
       pass.load("histogram", histogram);

@@ -26,19 +26,25 @@ struct Motion {
   hiddenBefore: f32,
 }
 
-// A sample's position and depth.
-fn depthAt(quad: Quad, x: f32, y: f32) -> vec3f {
-  let position = samplePosition(quad, vec2f(x, y));
-  let uv = position * (1.0 / view.size);
-  return vec3f(position, textureSampleLevel(sceneDepthAttachment, nearestClamp, uv, 0));
+// The depths of the 2x2 samples around a corner between them. textureGather starts at the lower
+// left and goes anticlockwise.
+fn depthsAround(corner: vec2f) -> vec4f {
+  return textureGather(sceneDepthAttachment, nearestClamp, corner * (1.0 / view.size));
 }
 
-fn nearerOf(a: vec3f, b: vec3f) -> vec3f {
-  return select(a, b, b.z > a.z);
+// Towards the greatest of four values in that order.
+fn towardsGreatest(four: vec4f) -> vec2f {
+  let isBelow = max(four.x, four.y) > max(four.z, four.w);
+  let isRight = select(four.z > four.w, four.y > four.x, isBelow);
+  return select(vec2f(-1.0), vec2f(1.0), vec2(isRight, isBelow));
 }
 
-fn nearestOf(line: mat4x3f) -> vec3f {
-  return nearerOf(nearerOf(line[0], line[1]), nearerOf(line[2], line[3]));
+fn leastIn(four: vec4f) -> f32 {
+  return min(min(four.x, four.y), min(four.z, four.w));
+}
+
+fn mostIn(four: vec4f) -> f32 {
+  return max(max(four.x, four.y), max(four.z, four.w));
 }
 
 // The size against which a difference in depth is judged.
@@ -46,50 +52,63 @@ fn extentAt(distance: f32) -> f32 {
   return select(distance, 2.0 * view.unprojection.y, view.orthographic != 0u);
 }
 
-// `arms` holds the farther depth in each half of one diagonal, and then of the other.
-fn breadthOf(nearest: f32, arms: vec4f) -> u32 {
+// `farthest` holds a depth for each quarter of the samples.
+fn breadthOf(nearest: f32, farthest: vec4f) -> u32 {
   let distance = linearizeDepth(nearest);
   let behind = distance + DEPTH_TOLERANCE * extentAt(distance);
-  let side = min(max(arms.x, arms.y), max(arms.z, arms.w));
-  let whole = min(min(arms.x, arms.y), min(arms.z, arms.w));
-  return u32(linearizeDepth(side) < behind) + u32(linearizeDepth(whole) < behind);
+  let side = min(max(farthest.x, farthest.z), max(farthest.y, farthest.w));
+  return u32(linearizeDepth(side) < behind) + u32(linearizeDepth(leastIn(farthest)) < behind);
 }
 
-// It looks along both diagonals of the 4x4 samples. An edge moves with its nearer side.
-fn motionOf(quad: Quad, outputSize: vec2f) -> Motion {
-  let falling = mat4x3f(depthAt(quad, -1.0, -1.0), depthAt(quad, 0.0, 0.0),
-                        depthAt(quad, 1.0, 1.0), depthAt(quad, 2.0, 2.0));
-  let rising = mat4x3f(depthAt(quad, -1.0, 2.0), depthAt(quad, 0.0, 1.0),
-                       depthAt(quad, 1.0, 0.0), depthAt(quad, 2.0, -1.0));
-  let inner = vec4f(falling[1].z, falling[2].z, rising[1].z, rising[2].z);
-  let arms = min(inner, vec4f(falling[0].z, falling[3].z, rising[0].z, rising[3].z));
-  let nearest = nearerOf(nearestOf(falling), nearestOf(rising));
-  let breadth = breadthOf(nearest.z, arms);
-  let middle = 0.25 * (falling[1] + falling[2] + rising[1] + rising[2]);
-  let source = select(nearest, middle, breadth == WHOLE);
+// In metres, among 6x6 samples. A rim that jitter has moved away from the quad is still there.
+fn nearestFarAround(quad: Quad) -> f32 {
+  var nearest = 0.0;
+  for (var block = 0; block < 9; block++) {
+    let steps = 2.0 * vec2f(vec2i(block % 3, block / 3)) - 1.5;
+    nearest = max(nearest, mostIn(depthsAround(samplePosition(quad, steps))));
+  }
+  return linearizeDepth(nearest);
+}
 
-  let before = projectPreviously(pointOnScreen(source.xy, source.z));
+// An edge moves with its nearer side.
+fn motionOf(quad: Quad, outputSize: vec2f) -> Motion {
+  let middle = samplePosition(quad, vec2f(0.5));
+  let a = depthsAround(middle + vec2f(-1.0, 1.0));
+  let b = depthsAround(middle + vec2f(1.0, 1.0));
+  let c = depthsAround(middle + vec2f(1.0, -1.0));
+  let d = depthsAround(middle + vec2f(-1.0, -1.0));
+  let inner = vec4f(a.z, b.w, c.x, d.y);
+  let nearestInEach = vec4f(mostIn(a), mostIn(b), mostIn(c), mostIn(d));
+  let farthestInEach = vec4f(leastIn(a), leastIn(b), leastIn(c), leastIn(d));
+  let nearest = mostIn(nearestInEach);
+  let farthest = leastIn(farthestInEach);
+  let breadth = breadthOf(nearest, farthestInEach);
+  let depth = select(nearest, dot(inner, vec4f(0.25)), breadth == WHOLE);
+
+  let before = projectPreviously(pointOnScreen(middle, depth));
   let toPixels = outputSize * vec2f(0.5, -0.5);
-  var travel = velocityOnScreen(before.xy, source.xy) * toPixels;
+  var travel = velocityOnScreen(before.xy, middle) * toPixels;
   var tolerance = DEPTH_TOLERANCE;
 #if has(motionVector)
+  let quarter = towardsGreatest(nearestInEach);
+  let isAfter = quarter > vec2f(0.0);
+  let within = select(select(d, c, isAfter.x), select(a, b, isAfter.x), isAfter.y);
+  let source = select(middle + quarter + 0.5 * towardsGreatest(within), middle, breadth == WHOLE);
+  let velocity = textureSampleLevel(motionVector, linearClamp, source / view.size, 0.0).xy;
   // How the depth of a surface that moves by itself has changed is not known.
-  let velocity = textureSampleLevel(motionVector, linearClamp, source.xy / view.size, 0.0).xy;
   tolerance = select(tolerance, 0.25, distance(velocity * toPixels, travel) > MOVING_SPEED);
   travel = velocity * toPixels;
 #endif
   // A slanted surface runs on in both directions from the middle, and a step in only one.
-  let farthest = min(min(arms.x, arms.y), min(arms.z, arms.w));
-  let slope = min(nearest.z - max(max(inner.x, inner.y), max(inner.z, inner.w)),
-                  min(min(inner.x, inner.y), min(inner.z, inner.w)) - farthest);
-  let nearestBefore = max(before.z, 0.0) + (nearest.z - source.z) + 3.0 * slope;
-  let expected = linearizeDepth(select(nearestBefore, 0.0, nearest.z == 0.0));
+  let slope = min(nearest - mostIn(inner), leastIn(inner) - farthest);
+  let nearestBefore = max(before.z, 0.0) + (nearest - depth) + 3.0 * slope;
+  let expected = linearizeDepth(select(nearestBefore, 0.0, nearest == 0.0));
   let speed = length(travel);
   return Motion(
     select(travel, vec2f(0.0), speed < RESTING_SPEED),
     speed,
-    select(speed * (1.0 - farthest / nearest.z), 0.0, farthest == 0.0),
-    nearest.z,
+    select(speed * (1.0 - farthest / nearest), 0.0, farthest == 0.0),
+    nearest,
     breadth,
     expected - tolerance * extentAt(expected));
 }

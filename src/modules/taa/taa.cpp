@@ -4,6 +4,7 @@
 #include <weft/modules/taa.hpp>
 #include <weft/modules/velocity_source.hpp>
 #include <weft/pipeline/module_context.hpp>
+#include <weft/pipeline/reactive_mask.hpp>
 #include <weft/pipeline/sampling.hpp>
 
 #include "modules_shaders.hpp"
@@ -25,7 +26,6 @@ struct Uniforms {
 
 /// What a view remembers beside its textures.
 struct Memory {
-  float preExposure = 1;
   bool hadMotion = false;
   /// A later module draws into `sceneColor` in place, so that cannot be the history itself.
   bool publishesCopy = false;
@@ -54,7 +54,8 @@ vec2 jitterOf(std::uint32_t frame, double ratio) {
   return frame % phases < phases / 2 ? position : vec2(position.y, position.x);
 }
 
-Uniforms uniformsOf(const DrawContext& draw, const Memory& memory) {
+Uniforms uniformsOf(const ModuleContext& context, const Memory& memory) {
+  const DrawContext& draw = context.draw;
   // Over the area of a rendered pixel, this filter is about as wide as an output pixel.
   const double ratio = upscaling(draw);
   const double falloff = 6 - 5 / (ratio * ratio);
@@ -65,7 +66,7 @@ Uniforms uniformsOf(const DrawContext& draw, const Memory& memory) {
   const bool moves = draw.gpuScene.hasMotion();
   const std::uint32_t breadthInMotion = memory.hadMotion ? 1 : 0;
   return {.outputSize = {draw.outputSize.width, draw.outputSize.height},
-          .historyScale = draw.uniforms.preExposure / memory.preExposure,
+          .historyScale = draw.preExposureRatio * context.history.conversion("taaColor"),
           // Things that move change the light on those that do not.
           .restingFrames = moves ? 15.0F : 47.0F,
           .falloff = static_cast<float>(falloff),
@@ -81,10 +82,15 @@ TextureHandle storeNew(PassBuilder& pass, Name name, TextureDesc desc, std::stri
 }
 
 /// Declares the last frame's colour and state, if there are any, and the next. Returns the colour.
-TextureHandle exchangeHistory(PassBuilder& pass, History& history, const TextureDesc& color) {
+TextureHandle exchangeHistory(PassBuilder& pass, const ModuleContext& context,
+                              const TextureDesc& color) {
+  History& history = context.history;
+  const HistoryUse use{.kind = HistoryKind::Color,
+                       .masked = static_cast<bool>(context.readIfPresent(pass, reactiveMask)),
+                       .converts = true};
   const TextureDesc state{.format = Format::R32Uint, .size = quadsOf(color.size)};
-  const TextureHandle previousColor = history.importPreviousIfCompatible("taaColor", color);
-  const TextureHandle previousState = history.importPreviousIfCompatible("taaState", state);
+  const TextureHandle previousColor = history.importPreviousIfCompatible("taaColor", color, use);
+  const TextureHandle previousState = history.importPreviousIfCompatible("taaState", state, use);
   const TextureHandle nextColor = history.createNext("taaColor", color);
   const TextureHandle nextState = history.createNext("taaState", state);
   const auto describe = [&](TextureHandle colors, TextureHandle states) {
@@ -105,7 +111,9 @@ class Taa : public RenderModule {
  public:
   Taa()
       : RenderModule({.type = "TAA",
-                      .reads = {{sceneColor}, {sceneDepthAttachment}},
+                      .reads = {{sceneColor},
+                                {sceneDepthAttachment},
+                                {.resource = reactiveMask, .optional = true}},
                       .writes = {sceneColor, taaHistory, taaRejection},
                       .disabledBy = "aa=none"}) {}
 
@@ -125,11 +133,11 @@ class Taa : public RenderModule {
       context.read(pass, sceneColor);
       context.read(pass, sceneDepthAttachment);
       if (usesStoredVelocity(context)) context.read(pass, motionVector);
-      pass.setUniform("taa", uniformsOf(draw, memory));
       pass.setExecute(
           [this, &draw](PassContext& gpu) { gpu.dispatch(shader_, quadsOf(draw.outputSize)); });
       addDiagnostics(pass, context, color);
-      const TextureHandle next = exchangeHistory(pass, context.history, color);
+      const TextureHandle next = exchangeHistory(pass, context, color);
+      pass.setUniform("taa", uniformsOf(context, memory));
       context.blackboard.set(sceneColor, memory.publishesCopy ? storeNew(pass, "colorCopy", color,
                                                                          "scene-linear radiance")
                                                               : next);
@@ -137,7 +145,6 @@ class Taa : public RenderModule {
     });
 
     context.history.onCommit([&context, &memory, history] {
-      memory.preExposure = context.draw.uniforms.preExposure;
       memory.hadMotion = context.draw.gpuScene.hasMotion();
       if (context.graph.resource(history).latest == history.version) return;
       memory.publishesCopy = true;

@@ -55,7 +55,12 @@ fn reproject(quad: Quad, motion: Motion) -> Past {
   past.state = unpackState(textureLoad(previousState, floorToInt2(0.5 * position), 0).x);
   past.colors = resample(previousColor, taa.outputSize, quad, motion.travel);
   let wasNearer = linearizeDepth(past.state.depth) < motion.hiddenBefore;
-  let uncovered = wasNearer && past.state.breadth >= taa.leastBreadth;
+  var uncovered = wasNearer && past.state.breadth >= taa.leastBreadth;
+#if has(motionVector)
+  if (uncovered && past.state.breadth == 0u) {
+    uncovered = nearestFarAround(quad) >= motion.hiddenBefore;
+  }
+#endif
   past.state.frames *= f32(!uncovered);
   let keepsRidge = motion.speed < MOVING_SPEED && past.state.frames > 0.0;
   past.state.ridge *= select(0.0, taa.historyScale, keepsRidge);
