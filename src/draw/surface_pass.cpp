@@ -12,6 +12,7 @@ namespace {
 
 /// As in weft/internal/tiles.wgsl.
 constexpr std::uint32_t tileSide = 16;
+constexpr std::uint32_t rowsPerGroup = 4;
 
 struct TileGrid {
   uvec2 count;
@@ -63,7 +64,9 @@ void dispatchBins(PassContext& gpu, const DrawContext& context, const VisibleSur
       gpu.dispatchIndirect(bin.specialize(shader), gpu.getBuffer(surfaces.tileDispatches),
                            index * sizeof(uvec4));
     } else {
-      gpu.dispatch(bin.specialize(shader), context.renderSize);
+      const Size size = context.renderSize;
+      gpu.dispatchGroups(bin.specialize(shader),
+                         {divideUp(size.width, tileSide), divideUp(size.height, rowsPerGroup), 1});
     }
   }
 }
@@ -134,7 +137,9 @@ void shadeSurfaces(PassBuilder& pass, const DrawContext& context, const VisibleS
     pass.read(surfaces.tileDispatches, Usage::Indirect);
   }
   pass.setExecute([&context, surfaces, variant](PassContext& gpu) {
-    dispatchBins(gpu, context, surfaces, variant.define("FROM_VISIBILITY"));
+    dispatchBins(gpu, context, surfaces,
+                 variant.define("FROM_VISIBILITY")
+                     .defineIf(context.device.capabilities().subgroups, "SUBGROUPS"));
   });
 }
 

@@ -14,7 +14,7 @@ struct EnvironmentUniforms {
 };
 
 constexpr std::array worldInputs{shadowMaps, refractionSource, fog};
-constexpr std::array screenInputs{shadowMask, ambientOcclusion, screenReflections,
+constexpr std::array screenInputs{tileLights, shadowMask, ambientOcclusion, screenReflections,
                                   screenIndirectLight};
 
 void declare(PassBuilder& pass, const Blackboard& blackboard,

@@ -7,9 +7,9 @@ std::shared_ptr<RenderPipeline> createForwardPlusPipeline() {
   auto pipeline = std::make_shared<RenderPipeline>();
   for (const RenderPipeline::Module& module :
        {// What is known before shading.
-        skyUpdate(), clusterLights(), gpuPicking(), shadowMaps(), depthPrepass(), shadowMask(),
-        transmissionDepthForSsr(), hiZ(), sssProfile(), reactiveMaskPass(), ambientOcclusion(),
-        screenRadiance(), ssr(), ssgi(),
+        skyUpdate(), clusterLights(), gpuPicking(), shadowMaps(), depthPrepass(), tileLights(),
+        shadowMask(), transmissionDepthForSsr(), hiZ(), sssProfile(), reactiveMaskPass(),
+        ambientOcclusion(), screenRadiance(), ssr(), ssgi(),
         // The scene's colour.
         lightPass(), subsurfaceDiffusion(), skyPass(), sceneColorGrab(), transparentPass(),
         sceneColorHistory(), debugLines(),

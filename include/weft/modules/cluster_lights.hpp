@@ -9,4 +9,8 @@ namespace weft::ForwardPlusModules {
 /// `lightClusters`. Without it every pixel visits every light, for the same picture.
 const std::shared_ptr<RenderModule>& clusterLights();
 
+/// "TileLights": narrows those down for each tile of opaque surfaces, and publishes `tileLights`.
+/// It too changes only the speed.
+const std::shared_ptr<RenderModule>& tileLights();
+
 }  // namespace weft::ForwardPlusModules

@@ -13,7 +13,8 @@ inline const Setting<bool> contactShadowsSetting{
 namespace ForwardPlusModules {
 
 /// "ShadowMaskPass": filters every light's shadow for the visible opaque surfaces, adds contact
-/// shadows, and publishes `shadowMask`. Without it, lighting filters the maps itself.
+/// shadows, and publishes `shadowMask`. For one sun in real time, it adds no pass and leaves
+/// both to lighting. Without it, lighting filters the maps itself.
 const std::shared_ptr<RenderModule>& shadowMask();
 
 }  // namespace ForwardPlusModules

@@ -104,6 +104,8 @@ inline constexpr Key<LightingInput> fog{"fog"};
 
 // Inputs that hold for the view's opaque surfaces alone; see ModuleContext::readScreenLighting.
 
+/// For weft/lighting.wgsl.
+inline constexpr Key<LightingInput> tileLights{"tileLights"};
 /// For weft/shadows.wgsl.
 inline constexpr Key<LightingInput> shadowMask{"shadowMask"};
 // For weft/indirect.wgsl. They may be smaller than the render size.

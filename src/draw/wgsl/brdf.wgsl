@@ -97,24 +97,26 @@ alias Reflected = mat2x3f;
 // What goes towards the eye of the illuminance, in lux, that arrives from one direction.
 fn reflectLight(brdf: Brdf, toLight: vec3f, illuminance: vec3f) -> Reflected {
   let cosLight = saturate(dot(brdf.normal, toLight));
-  let halfway = safeNormalize(brdf.toEye + toLight);
-  let cosDifference = dot(brdf.toEye, halfway);
+  // Twice as long as the cosine between it and either of them.
+  let halfway = brdf.toEye + toLight;
+  let cosDifference = 0.5 * length(halfway);
 #if ANISOTROPY
   let frame = brdf.tangentFrame;
   let lobe = anisotropicGgx(
     vec3f((brdf.toEye * frame).xy, brdf.cosView), vec3f((toLight * frame).xy, cosLight),
-    halfway * frame, vec2f(brdf.stretchedAlpha, brdf.alpha));
+    safeNormalize(halfway) * frame, vec2f(brdf.stretchedAlpha, brdf.alpha));
 #else
-  let lobe = ggxDistribution(brdf.normal, halfway, brdf.alpha) * ggxVisibility(brdf.cosView, cosLight, brdf.alpha);
+  let lobe = ggx(brdf.normal, halfway, brdf.cosView, cosLight, brdf.alpha);
 #endif
-  var specular = lobe * cosLight * schlickFresnel(brdf.headOn, brdf.grazing, cosDifference) * brdf.specularGain;
+  var specular = schlickFresnel(brdf.headOn, brdf.grazing, cosDifference) * brdf.specularGain * (lobe * cosLight);
 #if SHEEN
-  specular += brdf.sheenColor * (cosLight * sheenLobe(brdf.cosView, cosLight, dot(brdf.normal, halfway), brdf.sheenAlpha));
+  let cosHalf = dot(brdf.normal, safeNormalize(halfway));
+  specular += brdf.sheenColor * (cosLight * sheenLobe(brdf.cosView, cosLight, cosHalf, brdf.sheenAlpha));
 #endif
 #if CLEARCOAT
   let coatCosines = saturate(vec2f(dot(brdf.coatNormal, brdf.toEye), dot(brdf.coatNormal, toLight)));
-  let coat = ggxDistribution(brdf.coatNormal, halfway, brdf.coatAlpha) * ggxVisibility(coatCosines.x, coatCosines.y, brdf.coatAlpha);
+  let coat = ggx(brdf.coatNormal, halfway, coatCosines.x, coatCosines.y, brdf.coatAlpha);
   specular += (brdf.coatWeight * coat * coatCosines.y) * schlickFresnel(vec3f(COAT_REFLECTANCE), 1.0, cosDifference);
 #endif
-  return Reflected(brdf.diffuseAlbedo * illuminance * (cosLight / PI), specular * illuminance);
+  return Reflected(brdf.diffuseAlbedo * illuminance * (cosLight * (1.0 / PI)), specular * illuminance);
 }

@@ -4,11 +4,16 @@
 // for each light, and a cell's lights are the AND of its three bands. So memory grows with the sum
 // of the three counts and not their product, and no cell has a cap. A band starts with a summary,
 // with one bit for each of its words, so that a pixel skips the words that are empty.
+//
+// A sphere fills only about half of its bands' cells. So for the opaque surfaces, each tile where a
+// column and a row cross also has a short list, which is tested against the surfaces' own bounds.
 
 const BAND_PIXELS = 16u;
 const SLICE_COUNT = 64u;
 // The last slice is this many times as deep as the first.
 const SLICE_GROWTH = 32.0;
+// A list's count, and its lights. A count this large means that they did not fit.
+const LIST_WORDS = 32u;
 
 struct LightClusters {
   columns: u32,
@@ -34,4 +39,8 @@ fn bandsAt(pixel: vec2u, depth: f32) -> vec3u {
   let cell = vec3u(pixel / BAND_PIXELS, sliceAt(depth));
   let firstBands = vec3u(0u, lightClusters.columns, lightClusters.columns + lightClusters.rows);
   return (firstBands + cell) * lightClusters.bandWords;
+}
+
+fn listOf(tile: vec2u) -> u32 {
+  return (tile.y * lightClusters.columns + tile.x) * LIST_WORDS;
 }

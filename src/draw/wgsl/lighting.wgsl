@@ -1,76 +1,60 @@
 // The light that leaves a surface. Every path shades with `shade`. The pass declares its inputs
 // with ModuleContext::readLighting.
 #include "weft/brdf.wgsl"
-#include "weft/clusters.wgsl"
 #include "weft/color.wgsl"
 #include "weft/depth.wgsl"
 #include "weft/environment.wgsl"
 #include "weft/fragment.wgsl"
 #include "weft/indirect.wgsl"
 #include "weft/lights.wgsl"
+#include "weft/local_lights.wgsl"
 #include "weft/shadows.wgsl"
 #if TRANSMISSION
 #include "weft/refraction.wgsl"
 #endif
 
-fn localLight(index: u32, fragment: Fragment, brdf: Brdf) -> Reflected {
-  let light = lights[index];
-  let between = light.position - (fragment.position + lightInfo.offset);
-  let distanceSquared = dot(between, between);
-  let toLight = between * inverseSqrt(max(distanceSquared, 1e-30));
-  let arriving = falloff(light, toLight, distanceSquared) * localShadow(index, fragment);
-  return reflectLight(brdf, toLight, light.intensity * arriving);
-}
-
-#if has(lightMasks)
-var<storage> lightMasks: array<u32>;
-
-fn sharedBits(bands: vec3u, word: u32) -> u32 {
-  return lightMasks[bands.x + word] & lightMasks[bands.y + word] & lightMasks[bands.z + word];
-}
-#endif
-
-// `count`, in a form that no compiler sees to be uniform. Given a uniform loop bound that removes
-// much of a shader, lavapipe compiles a copy at each dispatch, and never frees it.
-fn loopBound(count: u32, fragment: Fragment) -> u32 {
-  return count + (fragment.pixel.x >> 31u);
-}
-
-fn localLights(fragment: Fragment, brdf: Brdf) -> Reflected {
-  var sum: Reflected;
-#if has(lightMasks)
-  let bands = bandsAt(fragment.pixel, distanceAlongView(fragment.position));
-  for (var summary = 0u; summary < loopBound(lightClusters.summaryWords, fragment); summary++) {
-    for (var words = sharedBits(bands, summary); words != 0u; words &= words - 1u) {
-      let word = 32u * summary + firstTrailingBit(words);
-      for (var bits = sharedBits(bands, lightClusters.summaryWords + word); bits != 0u; bits &= bits - 1u) {
-        sum += localLight(lightInfo.directionalCount + 32u * word + firstTrailingBit(bits), fragment, brdf);
-      }
-    }
-  }
-#else
-  for (var index = lightInfo.directionalCount; index < loopBound(lightInfo.count, fragment); index++) {
-    sum += localLight(index, fragment, brdf);
+// The scene's directional lights, and after them the environment's sun.
+fn sunlight(index: u32, fragment: Fragment, brdf: Brdf) -> Reflected {
+  var shadowed = index;
+  var toLight = -lights[index].direction;
+  var illuminance = lights[index].intensity;
+  var widened = brdf;
+#if has(environmentSun)
+  if (index == lightInfo.directionalCount) {
+    shadowed = ENVIRONMENT_SUN_INDEX;
+    toLight = -environmentSun.direction;
+    illuminance = environmentSun.illuminance;
+    // A lobe of this alpha holds half its light within the same angle as the sun's disc does.
+    let disc = 0.35 * environmentSun.angularRadius;
+    widened.alpha = length(vec2f(brdf.alpha, disc));
+    widened.stretchedAlpha = length(vec2f(brdf.stretchedAlpha, disc));
+    widened.coatAlpha = length(vec2f(brdf.coatAlpha, disc));
   }
 #endif
-  return sum;
+  let share = directionalShadow(shadowed, fragment);
+  if (share == 0.0) {
+    return Reflected();
+  }
+  return reflectLight(widened, toLight, illuminance * share);
 }
 
 fn directLight(fragment: Fragment, brdf: Brdf) -> Reflected {
   var sum = localLights(fragment, brdf);
-  for (var index = 0u; index < loopBound(lightInfo.directionalCount, fragment); index++) {
-    sum += reflectLight(brdf, -lights[index].direction, lights[index].intensity * directionalShadow(index, fragment));
-  }
+  var suns = lightInfo.directionalCount;
 #if has(environmentSun)
-  // A lobe of this alpha holds half its light within the same angle as the sun's disc does.
-  let disc = 0.35 * environmentSun.angularRadius;
-  var widened = brdf;
-  widened.alpha = length(vec2f(brdf.alpha, disc));
-  widened.stretchedAlpha = length(vec2f(brdf.stretchedAlpha, disc));
-  widened.coatAlpha = length(vec2f(brdf.coatAlpha, disc));
-  let sunlight = environmentSun.illuminance * environmentSunShadow(fragment);
-  sum += reflectLight(widened, -environmentSun.direction, sunlight);
+  suns++;
 #endif
+  // Lavapipe would run the body of a `for` once more, with every lane masked.
+  if (loopBound(suns, fragment) != 0u) {
+    var index = 0u;
+    loop {
+      sum += sunlight(index, fragment, brdf);
+      continuing {
+        index++;
+        break if index >= suns;
+      }
+    }
+  }
   return sum;
 }
 

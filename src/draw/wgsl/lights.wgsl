@@ -23,9 +23,23 @@ struct LightInfo {
 @group(0) var<storage> lights: array<Light>;
 @group(1) var<uniform> lightInfo: LightInfo;
 
-// How much of a point or spot light's intensity arrives, as lux for each candela.
-fn falloff(light: Light, toLight: vec3f, distanceSquared: f32) -> f32 {
-  let window = saturate(1.0 - square(distanceSquared * light.inverseRangeSquared));
-  let cone = saturate(light.coneOffset - dot(light.direction, toLight) * light.coneScale);
-  return window * square(cone) / max(distanceSquared, 1e-16);
+// What a point or spot light sends to a position.
+struct Incident {
+  toLight: vec3f,
+  // In lux.
+  illuminance: vec3f,
+}
+
+// `position` has lightInfo.offset added.
+fn incidentFrom(index: u32, position: vec3f) -> Incident {
+  let between = lights[index].position - position;
+  let distanceSquared = max(dot(between, between), 1e-16);
+  let nearness = inverseSqrt(distanceSquared);
+  let window = max(1.0 - square(distanceSquared * lights[index].inverseRangeSquared), 0.0);
+  var share = window * square(nearness);
+  if (lights[index].coneScale != 0.0) {
+    let along = dot(lights[index].direction, between) * nearness;
+    share *= square(saturate(lights[index].coneOffset - along * lights[index].coneScale));
+  }
+  return Incident(between * nearness, lights[index].intensity * share);
 }

@@ -10,22 +10,40 @@ fn alphaOf(roughness: f32, normalVariance: f32) -> f32 {
   return min(sqrt(square(alpha) + min(0.16 * normalVariance, 0.18)), 1.0);
 }
 
-// Trowbridge-Reitz. The cross product keeps its precision near the peak, where 1 - cos² does not.
-fn ggxDistribution(normal: vec3f, halfway: vec3f, alpha: f32) -> f32 {
+// Trowbridge-Reitz, as a numerator and a denominator, for a halfway vector of any length. The cross
+// product keeps its precision near the peak, where 1 - cos² does not.
+fn ggxDistributionParts(normal: vec3f, halfway: vec3f, alpha: f32) -> vec2f {
   let sine = cross(normal, halfway);
-  return square(alpha / (dot(sine, sine) + square(alpha * dot(normal, halfway)) + 1e-12)) / PI;
+  let spread = dot(sine, sine) + (square(alpha * dot(normal, halfway)) + 1e-12);
+  return vec2f(square(alpha * dot(halfway, halfway)) * (1.0 / PI), square(spread));
 }
 
-// Height-correlated Smith masking, over 4 (n·l)(n·v). Heitz 2014.
+fn ggxDistribution(normal: vec3f, halfway: vec3f, alpha: f32) -> f32 {
+  let parts = ggxDistributionParts(normal, halfway, alpha);
+  return parts.x / parts.y;
+}
+
+// Height-correlated Smith masking, over 4 (n·l)(n·v), is a half over this. Heitz 2014.
+fn ggxMasking(cosView: f32, cosLight: f32, alpha: f32) -> f32 {
+  let smoothness = 1.0 - square(alpha);
+  let toView = cosLight * sqrt(square(cosView) * smoothness + square(alpha));
+  let toLight = cosView * sqrt(square(cosLight) * smoothness + square(alpha));
+  return max(toView + toLight, 1e-9);
+}
+
 fn ggxVisibility(cosView: f32, cosLight: f32, alpha: f32) -> f32 {
-  let toView = cosLight * sqrt(mix(square(cosView), 1.0, square(alpha)));
-  let toLight = cosView * sqrt(mix(square(cosLight), 1.0, square(alpha)));
-  return 0.5 / max(toView + toLight, 1e-9);
+  return 0.5 / ggxMasking(cosView, cosLight, alpha);
+}
+
+// Distribution times visibility, with one division.
+fn ggx(normal: vec3f, halfway: vec3f, cosView: f32, cosLight: f32, alpha: f32) -> f32 {
+  let parts = ggxDistributionParts(normal, halfway, alpha);
+  return 0.5 * parts.x / (parts.y * ggxMasking(cosView, cosLight, alpha));
 }
 
 fn schlickFresnel(headOn: vec3f, grazing: f32, cosine: f32) -> vec3f {
   let rest = saturate(1.0 - cosine);
-  return mix(headOn, vec3f(grazing), square(square(rest)) * rest);
+  return headOn + (grazing - headOn) * (square(square(rest)) * rest);
 }
 
 // GGX's directional albedo is headOn * x + grazing * y. This is MaterialX's rational fit, which

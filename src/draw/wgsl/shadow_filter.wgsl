@@ -37,7 +37,7 @@ fn riseTo(point: MapPoint, position: vec2f) -> f32 {
 fn heightAt(maps: texture_depth_2d_array, point: MapPoint, offset: vec2f) -> f32 {
   let texel = floor(clamp(point.position + offset, vec2f(0.0), vec2f(point.side - 1.0)));
   let plane = point.depth + max(riseTo(point, texel + 0.5), 0.0);
-  return textureLoad(maps, vec2u(texel), point.layer, 0) - plane;
+  return textureSampleLevel(maps, nearestClamp, (texel + 0.5) / point.side, point.layer, 0) - plane;
 }
 
 // The same for the four texels around the offset, and their bilinear weights.
@@ -70,14 +70,45 @@ fn tallyBlockers(heights: vec4f) -> vec2f {
   return vec2f(dot(blocks, blocks), dot(blocks, heights));
 }
 
+// Most pixels are far from any shadow's edge. Neighbours can find that out together, with one tap
+// each, if the picture is an average of many and so takes few rings.
+fn poolsSearches(mostRings: u32) -> bool {
+#if SUBGROUPS
+  return mostRings <= 3u;
+#else
+  return false;
+#endif
+}
+
+fn anyNeighbor(found: bool) -> bool {
+#if SUBGROUPS
+  return subgroupAny(found);
+#else
+  return found;
+#endif
+}
+
+// A point in the outer part of the unit disc. Neighbouring pixels' noise spreads them around it.
+fn probeOffset(noise: f32) -> vec2f {
+  let along = abs(4.0 * noise - 2.0) - 1.0;
+  let direction = normalize(vec2f(along, (1.0 - abs(along)) * select(1.0, -1.0, noise < 0.5)));
+  return direction * min(0.4 + fract(noise * 11.0), 1.0);
+}
+
 // The share of the light that arrives. Taps come in rings of four, turned by `noise`, and there are
 // more rings the wider the penumbra is.
 fn filterShadow(maps: texture_depth_2d_array, point: MapPoint, noise: f32, mostRings: u32) -> f32 {
-  let turn = normalize(vec2f(1.0 - noise, noise));
   let searchRadius = min(point.searchRadius, MOST_FILTER_RADIUS) + LEAST_FILTER_RADIUS;
+  let overhead = tallyBlockers(quadAt(maps, point, vec2f(0.0)).heights);
+  if (poolsSearches(mostRings)) {
+    let isBlocked = heightAt(maps, point, probeOffset(noise) * searchRadius) > 0.0;
+    if (!anyNeighbor(overhead.x != select(0.0, 4.0, isBlocked))) {
+      return f32(!isBlocked);
+    }
+  }
+  let turn = normalize(vec2f(1.0 - noise, noise));
   // Every pixel searches, so a small budget gets one ring for as long as it can.
   let searchRings = min(ceil(searchRadius * square(f32(mostRings) / 10.0)), f32(mostRings));
-  let overhead = tallyBlockers(quadAt(maps, point, vec2f(0.0)).heights);
   var blockers = overhead;
   var arm = turn;
   for (var ring = searchRings; ring > 0.0; ring -= 1.0) {

@@ -102,6 +102,9 @@ fn pixelSizeAt(distance: f32) -> f32 {
 // it. Moving it towards the light, past its own edge, keeps the triangles from showing at the
 // terminator. Moving it far along its normal would also take it out of other things' shadows.
 fn clearOfFacet(receiver: Receiver, toLight: vec3f, cosine: f32) -> vec3f {
+  if (cosine >= 0.0) {
+    return receiver.position;
+  }
   let pixels = receiver.normal + toLight * (LIT_PART_OF_FACET * view.size.y);
   let pixelSize = pixelSizeAt(distanceAlongView(receiver.position));
   return receiver.position + pixels * (pixelSize * saturate(-32.0 * cosine));
@@ -133,6 +136,11 @@ fn sunMayBeBlocked(slot: u32, position: vec3f) -> bool {
   return exit >= max(entry, 0.0);
 }
 
+fn ofCascade(cascade: u32, values: vec4f) -> f32 {
+  let pair = select(values.xy, values.zw, cascade >= 2u);
+  return select(pair.x, pair.y, cascade % 2u == 1u);
+}
+
 fn sunShadow(slot: u32, receiver: Receiver) -> Shadow {
   let sun = shadows.suns[slot];
   let strength = saturate(dot(shadows.fade, vec4f(receiver.position, 1.0)));
@@ -149,40 +157,28 @@ fn sunShadow(slot: u32, receiver: Receiver) -> Shadow {
   let longestRay = max(-maxOf((receiver.position - sun.sceneExit) * sun.inverseDirection), 0.0);
   let outwards =
     max(abs(position.x - sun.windowX), abs(position.y - sun.windowY)) * sun.windowScale;
-  let weights = saturate((1.0 - outwards) / CASCADE_BLEND);
-
-  var left = 1.0;
-  var cascade =
-    select(select(select(3u, 2u, weights.z > 0.0), 1u, weights.y > 0.0), 0u, weights.x > 0.0);
-  loop {
-    let pick = vec4f(vec4u(cascade) == vec4u(0u, 1u, 2u, 3u));
-    let scale = dot(pick, sun.texelsPerMetre);
-    let depthPerTexel = dot(pick, sun.depthPerMetre) / scale;
-    let corner = vec3f(dot(pick, sun.centerX), dot(pick, sun.centerY), dot(pick, sun.bottom));
-    let texels = (position - corner) * scale + normal * liftFor(normal.z);
-    let point = MapPoint(
-      vec2f(texels.x, -texels.y) + shadows.sunSide / 2.0,
-      max(texels.z + biasFor(rise), 0.0) * depthPerTexel + min(DEPTH_STEP, depthPerTexel),
-      rise * depthPerTexel,
-      depthPerTexel,
-      slot * shadows.cascadeCount + cascade,
-      shadows.sunSide,
-      sun.tangent / depthPerTexel,
-      sun.tangent * longestRay * scale);
-    var lit = 1.0;
-    if (max(abs(texels.x), abs(texels.y)) < shadows.sunSide / 2.0) {
-      lit = filterShadow(sunShadows, point, receiver.noise, shadows.mostRings);
-    }
-    let share = left * dot(pick, weights);
-    shadow.lit += share * lit;
-    shadow.texelSize += share / scale;
-    left -= share;
-    cascade++;
-    if (left <= 0.0 || cascade >= shadows.cascadeCount) {
-      break;
-    }
+  // Where two cascades blend, the noise picks one.
+  let isInside = 1.0 - outwards > vec4f(CASCADE_BLEND * fract(receiver.noise * 13.0));
+  let cascade = select(select(select(3u, 2u, isInside.z), 1u, isInside.y), 0u, isInside.x);
+  let scale = ofCascade(cascade, sun.texelsPerMetre);
+  shadow.texelSize = 1.0 / scale;
+  let depthPerTexel = ofCascade(cascade, sun.depthPerMetre) * shadow.texelSize;
+  let center = vec2f(ofCascade(cascade, sun.centerX), ofCascade(cascade, sun.centerY));
+  let corner = vec3f(center, ofCascade(cascade, sun.bottom));
+  let texels = (position - corner) * scale + normal * liftFor(normal.z);
+  let point = MapPoint(
+    vec2f(texels.x, -texels.y) + shadows.sunSide / 2.0,
+    max(texels.z + biasFor(rise), 0.0) * depthPerTexel + min(DEPTH_STEP, depthPerTexel),
+    rise * depthPerTexel,
+    depthPerTexel,
+    slot * shadows.cascadeCount + cascade,
+    shadows.sunSide,
+    sun.tangent / depthPerTexel,
+    sun.tangent * longestRay * scale);
+  shadow.lit = facingShare(normal.z);
+  if (max(abs(texels.x), abs(texels.y)) < shadows.sunSide / 2.0) {
+    shadow.lit *= filterShadow(sunShadows, point, receiver.noise, shadows.mostRings);
   }
-  shadow.lit *= facingShare(normal.z);
   return shadow;
 }
 

@@ -5,7 +5,7 @@
 const ENVIRONMENT_SUN_INDEX = 0xfffffffeu;
 
 #if has(sunShadows) || has(lampShadows)
-#include "weft/shadow_maps.wgsl"
+#include "weft/contact_shadows.wgsl"
 
 const NO_SLOT = 0xffffffffu;
 
@@ -36,7 +36,13 @@ fn receiverOf(fragment: Fragment) -> Receiver {
 #endif
 
 fn directionalShadow(index: u32, fragment: Fragment) -> f32 {
-#if has(sunShadows)
+#if has(sunShadows) && has(contactDepth)
+  // ShadowMaskPass declares this in place of a mask when a single sun casts.
+  if (shadows.lights[0].x == index) {
+    let receiver = receiverOf(fragment);
+    return withContact(receiver, sunShadow(0u, receiver));
+  }
+#elif has(sunShadows)
   let slot = slotOf(index);
   if (slot != NO_SLOT) {
 #if has(shadowMask)
@@ -47,10 +53,6 @@ fn directionalShadow(index: u32, fragment: Fragment) -> f32 {
   }
 #endif
   return 1.0;
-}
-
-fn environmentSunShadow(fragment: Fragment) -> f32 {
-  return directionalShadow(ENVIRONMENT_SUN_INDEX, fragment);
 }
 
 fn localShadow(index: u32, fragment: Fragment) -> f32 {

@@ -14,17 +14,20 @@ $OUTPUT_TEXTURES
 var<storage> tileLists: array<u32>;
 var<uniform> shadedBin: u32;
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(64)
 fn shadeTile(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
 #if has(tileLists)
   let entry = tileLists[2u * shadedBin] + group.z * TILES_PER_LAYER + group.y;
   if (entry >= tileLists[2u * shadedBin + 1u]) {
     return;
   }
-  let pixel = unpackTile(tileLists[entry]) * TILE_SIDE + vec2u(group.x & 1u, group.x >> 1u) * 8u + thread.xy;
+  let corner = unpackTile(tileLists[entry]) * TILE_SIDE + vec2u(0u, ROWS_PER_GROUP * group.x);
 #else
-  let pixel = group.xy * 8u + thread.xy;
+  let corner = group.xy * vec2u(TILE_SIDE, ROWS_PER_GROUP);
 #endif
+  shadedTile = corner / TILE_SIDE;
+  // Successive threads fill two rows together, so that any run of them lies close.
+  let pixel = corner + vec2u(thread.x / 2u % 16u, thread.x % 2u + thread.x / 32u * 2u);
   if (any(pixel >= vec2u(view.size))) {
     return;
   }

@@ -11,6 +11,7 @@ namespace {
 // As in weft/clusters.wgsl.
 constexpr std::uint32_t bandPixels = 16;
 constexpr std::uint32_t sliceCount = 64;
+constexpr std::uint32_t listWords = 32;
 
 std::uint32_t localLightCount(const GpuScene& scene) {
   return static_cast<std::uint32_t>(scene.lights().size()) - scene.directionalLightCount();
@@ -66,7 +67,45 @@ class ClusterLights : public RenderModule {
   Shader shader_{shaders::modules, "cluster_lights/cluster_lights.wgsl"};
 };
 
+class TileLights : public RenderModule {
+ public:
+  TileLights()
+      : RenderModule({.type = "TileLights",
+                      .reads = {{FrameResources::visibleSurfaces},
+                                {.resource = FrameResources::lightClusters, .optional = true}},
+                      .writes = {FrameResources::tileLights}}) {}
+
+  Preparation prepare(const ModuleContext& context) override {
+    return {.enabled = !context.draw.gpuScene.lightBounds().empty()};
+  }
+
+  void setup(ModuleContext& context) override {
+    const auto clusters = context.blackboard.get(FrameResources::lightClusters);
+    const VisibleSurfaces& surfaces = context.blackboard.expect(FrameResources::visibleSurfaces);
+    if (!clusters || !surfaces.hasTriangles) return;
+    const Size tiles{clusters->uniforms.columns, clusters->uniforms.rows};
+    const BufferHandle lists = context.graph.addPass("TileLights", [&](PassBuilder& pass) {
+      pass.setUniform("lightClusters", clusters->uniforms);
+      pass.load("lightMasks", clusters->masks);
+      pass.sample("sceneDepthAttachment", surfaces.depth);
+      pass.setExecute([this, tiles](PassContext& gpu) { gpu.dispatch(shader_, tiles); });
+      const std::uint64_t bytes = sizeof(std::uint32_t) * listWords * tiles.width * tiles.height;
+      return pass.store("lists", pass.createBuffer({bytes, "tile lights"}));
+    });
+    context.blackboard.set(FrameResources::tileLights,
+                           [lists](PassBuilder& pass) { pass.load("tileLights", lists); });
+  }
+
+ private:
+  Shader shader_{shaders::modules, "cluster_lights/tile_lights.wgsl"};
+};
+
 }  // namespace
+
+const std::shared_ptr<RenderModule>& ForwardPlusModules::tileLights() {
+  static const std::shared_ptr<RenderModule> module = std::make_shared<TileLights>();
+  return module;
+}
 
 const std::shared_ptr<RenderModule>& ForwardPlusModules::clusterLights() {
   static const std::shared_ptr<RenderModule> module = std::make_shared<ClusterLights>();

@@ -1,10 +1,6 @@
 // Each shadowed light's share for each opaque pixel, four slots to a layer.
+#include "weft/contact_shadows.wgsl"
 #include "weft/depth.wgsl"
-#include "weft/shadow_maps.wgsl"
-
-const CONTACT_STEPS = 4u;
-// A contact ray covers what a map's bias and filter lose.
-const CONTACT_TEXELS = 5.0;
 
 var sceneDepthAttachment: texture_depth_2d;
 var mask: texture_storage_2d_array<$format(mask), write>;
@@ -49,40 +45,6 @@ fn receiverAt(pixel: vec2u, depth: f32, position: vec3f) -> Receiver {
   return Receiver(position + normal * lift, normal, gradientNoise(pixel, view.frame));
 }
 
-// Marches a short way towards the light, and returns 0 if that passes just behind a surface.
-fn contactShadow(receiver: Receiver, shadow: Shadow) -> f32 {
-  let pixelSize = pixelSizeAt(distanceAlongView(receiver.position));
-  let reach = min(CONTACT_TEXELS * shadow.texelSize, 32.0 * pixelSize);
-  let cosine = dot(receiver.normal, shadow.toLight);
-  // It fades where the map is as fine as the screen, and where the ray skims its own surface.
-  let strength = saturate(reach / pixelSize * 0.3 - 2.0) * saturate(cosine * 8.0 - 1.0);
-  if (strength * shadow.lit == 0.0) {
-    return 1.0;
-  }
-  let start = view.clipFromWorld * vec4f(receiver.position + receiver.normal * pixelSize, 1.0);
-  let stride = view.clipFromWorld * vec4f(shadow.toLight * (reach / f32(CONTACT_STEPS)), 0.0);
-  // A pixel has one depth, and a slanted surface is nearer or farther across it.
-  let tolerance = 2.0 * pixelSize;
-  var blocked = false;
-  for (var step = 0u; step < CONTACT_STEPS; step++) {
-    let clip = start + stride * (f32(step) + 1.0 - receiver.noise);
-    let ndc = clip.xyz / clip.w;
-    let surface = depthAt(vec2i((ndc.xy * vec2f(0.5, -0.5) + 0.5) * view.size));
-    let behind = linearizeDepth(ndc.z) - linearizeDepth(surface);
-    let isOnScreen = all(abs(ndc.xy) < vec2f(1.0));
-    blocked |= isOnScreen && behind > tolerance && behind < tolerance + 0.6 * reach;
-  }
-  return 1.0 - strength * f32(blocked);
-}
-
-fn withContact(receiver: Receiver, shadow: Shadow) -> f32 {
-#if CONTACT
-  return mix(1.0, shadow.lit * contactShadow(receiver, shadow), shadow.strength);
-#else
-  return shareOf(shadow);
-#endif
-}
-
 fn shadowInSlot(slot: u32, receiver: Receiver) -> Shadow {
 #if has(sunShadows)
   if (slot < shadows.sunCount) {
@@ -96,7 +58,7 @@ fn shadowInSlot(slot: u32, receiver: Receiver) -> Shadow {
 #endif
 }
 
-@compute @workgroup_size(4, 16)
+@compute @workgroup_size(16, 4)
 fn writeMask(@builtin(global_invocation_id) id: vec3u) {
   let pixel = id.xy;
   if (any(pixel >= vec2u(view.size))) {

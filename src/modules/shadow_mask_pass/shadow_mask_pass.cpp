@@ -16,11 +16,19 @@ Format narrowestFormat(const Device& device, std::uint32_t lights) {
       {lights == 1 ? Format::R8Unorm : Format::RG8Unorm, Format::RGBA8Unorm});
 }
 
+LightingInput contactInput(const ModuleContext& context) {
+  return [depth = context.blackboard.expect(sceneDepthAttachment),
+          enabled = context.settings.get(contactShadowsSetting)](PassBuilder& pass) {
+    if (enabled) pass.sample("contactDepth", depth);
+  };
+}
+
 class ShadowMaskPass : public RenderModule {
  public:
   ShadowMaskPass()
       : RenderModule({.type = "ShadowMaskPass",
                       .reads = {{sceneDepthAttachment},
+                                {visibleSurfaces},
                                 {.resource = shadowMaps, .optional = true},
                                 {.resource = shadowedLights, .optional = true}},
                       .creates = {shadowMask},
@@ -34,10 +42,22 @@ class ShadowMaskPass : public RenderModule {
     const auto lights = context.blackboard.get(shadowedLights);
     if (!lights) return;
     const std::uint32_t count = lights->suns + lights->lamps;
-    const Shader shader = shader_.defineIf(count == 1 && lights->suns == 1, "ONE_SUN")
-                              .defineIf(context.settings.get(contactShadowsSetting), "CONTACT");
+    const bool isOneSun = count == 1 && lights->suns == 1;
+    const LightingInput contact = contactInput(context);
+    // A mask of one light would be written once and read once, so real-time lighting does without.
+    // A still keeps it, since each material's shader is then quicker to compile.
+    if (isOneSun && !context.frame.offline &&
+        context.blackboard.expect(visibleSurfaces).hasTriangles) {
+      context.blackboard.set(shadowMask, contact);
+      return;
+    }
+    const Shader shader =
+        shader_.defineIf(isOneSun, "ONE_SUN")
+            .defineIf(context.draw.device.capabilities().subgroups && !context.frame.offline,
+                      "SUBGROUPS");
     const TextureHandle mask = context.graph.addPass("ShadowMask", [&](PassBuilder& pass) {
       context.read(pass, sceneDepthAttachment);
+      contact(pass);
       context.blackboard.expect(shadowMaps)(pass);
       pass.setExecute([shader, size = context.draw.renderSize](PassContext& gpu) {
         gpu.dispatch(shader, size);
