@@ -94,9 +94,10 @@ WGPUBindGroupLayout BindGroupCache::layoutFor(std::span<const Slot> slots) {
   for (const Slot& slot : slots) {
     const WGPUBindGroupLayoutEntry& entry = entries.emplace_back(slot.entry);
     for (const std::uint64_t field : std::initializer_list<std::uint64_t>{
-             entry.binding, entry.visibility, entry.buffer.type, entry.sampler.type,
-             entry.texture.sampleType, entry.texture.viewDimension, entry.storageTexture.access,
-             entry.storageTexture.format, entry.storageTexture.viewDimension}) {
+             entry.binding, entry.visibility, entry.buffer.type, entry.buffer.hasDynamicOffset,
+             entry.sampler.type, entry.texture.sampleType, entry.texture.viewDimension,
+             entry.storageTexture.access, entry.storageTexture.format,
+             entry.storageTexture.viewDimension}) {
       key = hashMix(key, field);
     }
   }
@@ -117,7 +118,8 @@ BoundGroup BindGroupCache::resolve(const GroupLayout& layout, const BindingTable
   for (const Slot& slot : layout.slots) {
     const Binding& bound = checkedBinding(slot, table);
     key = hashMix(key, hashOf(bound));
-    if (slot.kind == ResourceKind::Uniform) group.offsets.at(group.offsetCount++) = bound.offset;
+    if (slot.entry.buffer.hasDynamicOffset != 0)
+      group.offsets.at(group.offsetCount++) = bound.offset;
   }
   group.key = key;
   const auto found = groups_.find(key);

@@ -247,8 +247,10 @@ void numberBindings(Composed& composed) {
     std::string attributes = resource.group ? "" : fmt::format("@group({}) ", group);
     resource.group = group;
     if (!resource.binding) {
-      attributes += fmt::format("@binding({}) ", nextBinding[group]);
-      resource.binding = nextBinding[group]++;
+      // Each leaves the number before it free, for padFourthUniform.
+      resource.binding = nextBinding[group] + 1;
+      nextBinding[group] += 2;
+      attributes += fmt::format("@binding({}) ", *resource.binding);
     }
     text.append(composed.text, copied, resource.position - copied);
     composed.insertions.push_back({text.size(), attributes.size()});

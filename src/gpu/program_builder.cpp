@@ -73,6 +73,30 @@ Slot slotFor(const wgsl::Resource& resource, WGPUShaderStage stages, Inquiry& in
   return slot;
 }
 
+/// Lavapipe 22 corrupts its own memory when a shader branches on a stage's fourth uniform buffer.
+/// So that place goes to a copy of the variable, which the shader does not use.
+void padFourthUniform(std::vector<GroupLayout>& groups, WGPUShaderStage stage) {
+  int seen = 0;
+  for (GroupLayout& group : groups) {
+    for (auto slot = group.slots.begin(); slot != group.slots.end(); ++slot) {
+      const bool counts =
+          slot->kind == ResourceKind::Uniform && (slot->entry.visibility & stage) != 0;
+      if (!counts || ++seen < 4) continue;
+      Slot pad = *slot;
+      pad.entry.visibility = stage;
+      pad.entry.buffer.hasDynamicOffset = 0;
+      if (pad.entry.binding-- == 0) return;
+      Slot* const before = slot == group.slots.begin() ? nullptr : &slot[-1];
+      if (before == nullptr || before->entry.binding != pad.entry.binding) {
+        group.slots.insert(slot, pad);
+      } else if (before->hash == pad.hash) {
+        before->entry.visibility |= stage;
+      }
+      return;
+    }
+  }
+}
+
 /// A compiled module on its way to being a pipeline.
 class Builder {
  public:
@@ -114,11 +138,11 @@ class Builder {
   /// Lays out the variables that the entry points use, and no others.
   NativePipelineLayout layOut(std::initializer_list<const wgsl::EntryPoint*> entries,
                               Program& program) {
+    constexpr std::array<WGPUShaderStage, 3> flags{WGPUShaderStage_Vertex, WGPUShaderStage_Fragment,
+                                                   WGPUShaderStage_Compute};
     std::vector<WGPUShaderStage> stages(composed_.module.resources.size());
     for (const wgsl::EntryPoint* point : entries) {
       if (point == nullptr) continue;
-      constexpr std::array<WGPUShaderStage, 3> flags{
-          WGPUShaderStage_Vertex, WGPUShaderStage_Fragment, WGPUShaderStage_Compute};
       for (const auto used : point->resources)
         stages[used] |= flags.at(static_cast<std::size_t>(point->stage));
     }
@@ -131,15 +155,19 @@ class Builder {
       program.groups.resize(std::max(program.groups.size(), group + 1));
       program.groups[group].slots.push_back(slotFor(resource, stages[index], inquiry_));
     }
-    std::vector<WGPUBindGroupLayout> layouts;
     for (GroupLayout& group : program.groups) {
       std::ranges::sort(group.slots, {}, [](const Slot& slot) { return slot.entry.binding; });
       if (std::cmp_greater(std::ranges::count(group.slots, ResourceKind::Uniform, &Slot::kind),
                            BoundGroup{}.offsets.size())) {
         throw fault("it has more than 12 uniform variables in a group", "gather them in a struct");
       }
-      layouts.push_back(group.native = device_.bindGroups.layoutFor(group.slots));
     }
+    if (device_.adapter.info.software && device_.adapter.info.driver.starts_with("Mesa 22.")) {
+      for (const WGPUShaderStage stage : flags) padFourthUniform(program.groups, stage);
+    }
+    std::vector<WGPUBindGroupLayout> layouts;
+    for (GroupLayout& group : program.groups)
+      layouts.push_back(group.native = device_.bindGroups.layoutFor(group.slots));
     const WGPUPipelineLayoutDescriptor descriptor{.bindGroupLayoutCount = layouts.size(),
                                                   .bindGroupLayouts = layouts.data()};
     NativePipelineLayout layout;
