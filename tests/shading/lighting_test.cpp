@@ -173,7 +173,7 @@ TEST_P(Lighting, ClusteredLightEqualsALoopOverAllLights) {
   addShape(scene, shapes::box({20, 0.1F, 20}), {});
   addShape(scene, shapes::sphere(1.5F, 16),
            {.baseColor = {1, 1, 1, 0.5F}, .alphaMode = AlphaMode::Blend});
-  for (int index = 0; index < 1300; ++index) {
+  const auto addLamp = [&](int index) {
     const dvec3 position{between(-10, 10), between(0.3F, 2), between(-10, 10)};
     scene.addNode(
         {.transform = Camera::lookAt(position, {between(-10, 10), -5, between(-10, 10)}).transform,
@@ -182,19 +182,26 @@ TEST_P(Lighting, ClusteredLightEqualsALoopOverAllLights) {
                         .intensity = 0.2F,
                         .range = index % 400 == 0 ? 0 : between(0.5F, 4),
                         .outerConeAngle = between(0.1F, 1.5F)}});
-  }
-  for (const Projection projection : {Projection::Perspective, Projection::Orthographic}) {
+  };
+  const auto compare = [&](Projection projection) {
     const Lens lens{.projection = projection,
                     .yFov = 1.2,
                     .halfHeight = 6,
                     .zNear = 0.1,
                     .zFar = 50,
                     .shift = {0.2, -0.1}};
-    View view = viewOf(Camera::lookAt({1, 2.5, 6}, {0, 0, 0}, lens), {70, 37});
+    View view = viewOf(Camera::lookAt({1, 2.5, 6}, {0, 0, 0}, lens), {150, 77});
     const Image clustered = still(scene, view);
     pipelineOf(view).remove("ClusterLights");
     EXPECT_TRUE(matches(clustered, still(scene, view), 1e-3F));
-    EXPECT_GT(rootMeanSquareError(clustered, Image(view.size, view.format)), 0.05);
+    EXPECT_GT(rootMeanSquareError(clustered, Image(view.size, view.format)), 0.005);
+  };
+  // At first every tile's list holds its lights, then some do, and at last none.
+  int count = 0;
+  for (const int total : {60, 250, 1300}) {
+    while (count < total) addLamp(count++);
+    compare(Projection::Perspective);
+    compare(Projection::Orthographic);
   }
 }
 

@@ -282,10 +282,16 @@ TEST(ShadowMask, AddsContactShadowsThatTheMapIsTooCoarseFor) {
   addSun(scene, {-1, 0, -1}, 1);
   View view = shadowedView(frontCamera(), {256, 256});
   view.settings.set(shadowSizeSetting, 64);
-  const auto besideTheBox = [&] { return shareOfLight(scene, view).at(113, 128).r; };
-  EXPECT_LT(besideTheBox(), 0.05);
+  const auto besideTheBox = [&](const Image& image) {
+    return shareOfLight(scene, view, image).at(113, 128).r;
+  };
+  EXPECT_LT(besideTheBox(still(scene, view)), 0.05);
+  // The ray's steps follow the noise, which a reset makes the same as the still's.
+  view.resetHistory();
+  EXPECT_LT(besideTheBox(nextFrame(scene, view)), 0.05);
   view.settings.set(contactShadowsSetting, false);
-  EXPECT_GT(besideTheBox(), 0.25);
+  EXPECT_GT(besideTheBox(still(scene, view)), 0.25);
+  EXPECT_GT(besideTheBox(nextFrame(scene, view)), 0.25);
 }
 
 TEST(ShadowMaps, EndAtTheGivenDistance) {

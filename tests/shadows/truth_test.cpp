@@ -4,6 +4,7 @@
 #include <numbers>
 #include <random>
 #include <weft/draw/scene_renderer.hpp>
+#include <weft/pipeline/anti_aliasing.hpp>
 
 #include "stage.hpp"
 #include "support/path_tracer.hpp"
@@ -18,20 +19,47 @@ void addFloor(Scene& scene) {
            Transform{.translation = {0, -0.1, 0}});
 }
 
-TEST(AgainstPathTracer, ASoftSunShadowLowersTheError) {
-  constexpr float angularRadius = 0.08F;
-  Scene scene;
-  addFloor(scene);
-  addShape(scene, shapes::sphere(0.6F, 32), lambertian(), Transform{.translation = {1, 0.6, 0.5}});
-  addShape(scene, shapes::box({0.6F, 2, 0.6F}), lambertian(), Transform{.translation = {0, 1, -1}});
-  const Light sun{
-      .type = LightType::Directional, .intensity = whiteLux, .angularRadius = angularRadius};
-  const NodeId node = addLight(scene, sun, {0, 0, 0}, {-1, -1, 0.5});
-  View view = shadowedView(Camera::lookAt({0, 4, 4.5}, {-0.3, 0.3, 0}), {96, 96});
-  view.settings.set(shadowSizeSetting, 2048);
-  const Image truth = tracePaths(
-      scene, view.camera, {.size = view.size, .bounces = 0, .sunAngularRadius = angularRadius});
+class SoftSun : public testing::Test {
+ protected:
+  static constexpr float angularRadius = 0.08F;
 
+  SoftSun() {
+    addFloor(scene);
+    addShape(scene, shapes::sphere(0.6F, 32), lambertian(),
+             Transform{.translation = {1, 0.6, 0.5}});
+    addShape(scene, shapes::box({0.6F, 2, 0.6F}), lambertian(),
+             Transform{.translation = {0, 1, -1}});
+    view.settings.set(shadowSizeSetting, 2048);
+  }
+
+  [[nodiscard]] Image traced(bool antialiased) const {
+    return tracePaths(scene, view.camera,
+                      {.size = view.size,
+                       .bounces = 0,
+                       .sunAngularRadius = angularRadius,
+                       .antialiased = antialiased});
+  }
+
+  Scene scene;
+  NodeId node = addLight(
+      scene,
+      {.type = LightType::Directional, .intensity = whiteLux, .angularRadius = angularRadius},
+      {0, 0, 0}, {-1, -1, 0.5});
+  View view = shadowedView(Camera::lookAt({0, 4, 4.5}, {-0.3, 0.3, 0}), {96, 96});
+};
+
+// Real-time frames take few taps, which neighbouring pixels share.
+TEST_F(SoftSun, ConvergesUnderTaa) {
+  const Image truth = traced(true);
+  view.settings.set(antiAliasingSetting, AntiAliasing::Taa);
+  for (int frame = 0; frame < 32; ++frame) renderer().render(scene, view);
+  const double error = rootMeanSquareError(view.output().read(), truth);
+  std::cout << "RMS error under TAA: " << error << '\n';
+  EXPECT_LT(error, 0.015);
+}
+
+TEST_F(SoftSun, LowersTheError) {
+  const Image truth = traced(false);
   const double soft = rootMeanSquareError(still(scene, view), truth);
   Node pointLike = scene.node(node);
   pointLike.light =

@@ -51,7 +51,7 @@ fn directLight(fragment: Fragment, brdf: Brdf) -> Reflected {
       sum += sunlight(index, fragment, brdf);
       continuing {
         index++;
-        break if index >= suns;
+        break if index >= loopBound(suns, fragment);
       }
     }
   }
