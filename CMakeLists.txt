@@ -13,8 +13,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(WeftLayer)
 include(WeftShaders)
 
-find_package(glm REQUIRED)
-find_package(fmt REQUIRED)
+# An enclosing project may build its own.
+foreach(library glm fmt)
+  if(NOT TARGET ${library}::${library})
+    find_package(${library} REQUIRED)
+  endif()
+endforeach()
 include(WeftWgpuNative)
 
 add_subdirectory(src)

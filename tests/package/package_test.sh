@@ -50,8 +50,8 @@ check_program() {
 # Builds the configured starter project, and runs it as its own users would get it.
 check_starter() {
   jq --raw-output '.[] | select(.file | endswith("starter/main.cpp")).command' \
-    build/compile_commands.json | grep -F -- -std= >command
-  never grep -E -- ' -W|wgpu|webgpu|imgui|GLFW' command
+    build/compile_commands.json | grep -F -- -std= >flags
+  never grep -E -- ' -W|wgpu|webgpu|imgui|GLFW' flags
   never grep -iE '^(glfw|.*imgui|CLI11|GTest|rapidcheck|benchmark).*_(DIR|FOUND|LIBRARY)' \
     build/CMakeCache.txt
   cmake --build build
