@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 find_package(glfw3 REQUIRED)
 
 # All of the program but its command line, so that tests can call it.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp batch/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(weft_app STATIC ${sources})
 target_include_directories(weft_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -21,6 +21,7 @@ set_target_properties(weft_program PROPERTIES OUTPUT_NAME weft)
 weft_warnings(weft_program)
 
 # Parsing flags and printing JSON take no time to run, but long to optimise.
-set_source_files_properties(main.cpp json_reports.cpp PROPERTIES COMPILE_OPTIONS -Og)
+set_source_files_properties(main.cpp json_reports.cpp batch/job_parser.cpp batch/report.cpp
+  PROPERTIES COMPILE_OPTIONS -Og)
 
 weft_add_subfolders()

@@ -1,7 +1,5 @@
 #include "commands.hpp"
 
-#include <weft/io/image_file.hpp>
-
 #include "bench.hpp"
 #include "frame_timer.hpp"
 #include "graph_reports.hpp"
@@ -10,19 +8,6 @@
 #include "stage.hpp"
 
 namespace weft::app {
-
-std::string runRender(const RenderOptions& options) {
-  Stage stage = openStage(options);
-  ImageOptions image{.time = stage.time};
-  image.samples = options.samples.value_or(image.samples);
-  saveImage(stage.renderer.renderImage(stage.scene, stage.view, image), options.output);
-  if (!options.json) return {};
-  return toJson(RenderReport{.output = options.output,
-                             .size = stage.view.size,
-                             .samples = image.samples,
-                             .adapter = stage.renderer.device().adapter(),
-                             .totalMs = millisecondsSinceStart()});
-}
 
 std::string runBench(const BenchOptions& options) {
   Stage stage = openStage(options);

@@ -9,12 +9,6 @@
 /// Each command returns what goes to standard output.
 namespace weft::app {
 
-struct RenderOptions : SceneOptions {
-  std::optional<std::uint32_t> samples{};
-  bool json = false;
-};
-std::string runRender(const RenderOptions& options);
-
 struct BenchOptions : SceneOptions {
   std::uint32_t frames = 60;
   std::uint32_t warmUp = 10;  ///< After the first frame, which is never among those timed.

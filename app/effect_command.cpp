@@ -1,16 +1,15 @@
 #include "effect_command.hpp"
 
-#include <fmt/core.h>
-
 #include <chrono>
 #include <iostream>
 #include <thread>
-#include <weft/io/image_file.hpp>
 
+#include "batch/delivery.hpp"
+#include "batch/frame_modules.hpp"
+#include "batch/output_plan.hpp"
+#include "batch/report.hpp"
 #include "effect_player.hpp"
 #include "file_watch.hpp"
-#include "frame_timer.hpp"
-#include "json_reports.hpp"
 #include "stage.hpp"
 #include "text_table.hpp"
 #include "values.hpp"
@@ -19,41 +18,51 @@
 namespace weft::app {
 namespace {
 
-EffectPlayer playerFor(const Device& device, const Shader& shader, const EffectOptions& options) {
+Effect effectFor(const Device& device, const Shader& shader, const EffectOptions& options) {
   Effect effect(device, {.fragment = shader});
   options.arguments.applyTo(device, {&effect, 1});
-  return {device, effect, options.scissor};
+  return effect;
 }
 
-/// In a sequence, the output with its last run of `#` replaced by the frame's number.
-std::string outputPath(const EffectOptions& options, std::uint32_t frame) {
-  std::string path = options.output;
-  if (!options.frames) return path;
-  const std::size_t last = path.rfind('#');
-  if (last == std::string::npos) {
-    throw UsageError(fmt::format("--frames: '{}' has no #### for the frame's number", path));
+/// Draws the frames that are due. An effect that feeds back is played from frame 0, so that a
+/// frame is the same in every range and shard.
+void drawFrames(const Device& device, const Shader& shader, const EffectOptions& options,
+                const OutputPlan& plan, Delivery& delivery) {
+  const std::vector<std::uint32_t> due = plan.dueFrames(0, delivery.progress());
+  if (due.empty()) return;
+  const Effect effect = effectFor(device, shader, options);
+  const bool replays = feedsBack(effect);
+  EffectPlayer player(device, effect, options.scissor);
+  const std::string first = plan.outputsOf(0, due.front()).color;
+  const Texture target = Texture::renderTarget(device, options.size, colorFormatFor(first));
+  std::uint32_t next = 0;
+  for (const std::uint32_t frame : due) {
+    for (next = replays ? next : frame; next <= frame; ++next) {
+      player.draw(target, {.time = options.time + next / options.batch.fps, .frame = next});
+    }
+    Encoder encoder(device);
+    const Parcel parcel{.origin = {.file = options.file},
+                        .outputs = plan.outputsOf(0, frame),
+                        .color = encoder.read(target),
+                        .endsVideo = frame == due.back()};
+    encoder.submit();
+    if (!delivery.add(parcel)) break;
   }
-  const std::size_t first = path.find_last_not_of('#', last) + 1;
-  return path.replace(first, last + 1 - first, fmt::format("{:0{}}", frame, last + 1 - first));
 }
 
 std::string writeImages(const EffectOptions& options) {
-  const FrameRange range = options.frames.value_or(FrameRange{});
-  const Format format = checkImageOutput(outputPath(options, range.first));
+  const OutputPlan plan({.color = options.output}, {options.file}, options.batch, options.size);
   const Shader shader = Shader::fromFile(options.file);
   const Device device = PendingDevice(options.device).get();
-  EffectPlayer player = playerFor(device, shader, options);
-  const Texture target = Texture::renderTarget(device, options.size, format);
-  for (std::uint32_t frame = range.first; frame <= range.last; ++frame) {
-    player.draw(target, {.time = options.time + frame / options.fps, .frame = frame});
-    saveImage(target.read(), outputPath(options, frame));
-  }
-  if (!options.json) return {};
-  return toJson(RenderReport{.output = options.output,
+  Progress progress(plan.imageCount(), plan.isBatch(), options.batch.events);
+  Delivery delivery(progress, options.batch.fps);
+  drawFrames(device, shader, options, plan, delivery);
+  delivery.finish();
+  return conclude(progress, {.output = options.output,
                              .size = options.size,
                              .samples = 1,
-                             .adapter = device.adapter(),
-                             .totalMs = millisecondsSinceStart()});
+                             .adapter = device.adapter()},
+                  options.json);
 }
 
 /// The effect as its files were when they were last good.
@@ -85,7 +94,7 @@ class LiveEffect {
     for (const auto& [name, path] : options_.arguments.textures) files_.add(path);
     const Shader shader = Shader::fromFile(options_.file);
     for (const std::string& path : shader.filesRead()) files_.add(path);
-    return playerFor(device_, shader, options_);
+    return {device_, effectFor(device_, shader, options_), options_.scissor};
   }
 
   Device device_;
@@ -117,7 +126,7 @@ void showWindow(const EffectOptions& options) {
                                     .mouse = mouseOf(window)});
       window.surface().present();
     }
-    std::this_thread::sleep_until(began + Seconds(1 / options.fps));
+    std::this_thread::sleep_until(began + Seconds(1 / options.batch.fps));
   }
 }
 
@@ -125,23 +134,9 @@ void showWindow(const EffectOptions& options) {
 
 std::string runEffect(const EffectOptions& options) {
   if (!options.output.empty()) return writeImages(options);
-  if (options.frames || options.json) throw UsageError("--frames and --json need -o");
+  if (options.batch.frames || options.json) throw UsageError("--frames and --json need -o");
   showWindow(options);
   return {};
-}
-
-FrameRange parseFrameRange(std::string_view text) {
-  constexpr std::uint32_t maxFrame = 1'000'000'000;
-  const std::size_t dash = text.find('-');
-  expect(dash != std::string_view::npos, "FIRST-LAST", text);
-  const std::uint32_t first = parseCount(text.substr(0, dash), 0, maxFrame);
-  return {first, parseCount(text.substr(dash + 1), first, maxFrame)};
-}
-
-double parseFrameRate(std::string_view text) {
-  const double rate = parseReal(text);
-  expect(rate >= 0.01, "at least 0.01 frames a second", text);
-  return rate;
 }
 
 NormalizedRect parseScissor(std::string_view text) {

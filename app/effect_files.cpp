@@ -48,18 +48,27 @@ void EffectArguments::applyTo(const Device& device, std::span<Effect> effects) c
   }
 }
 
-std::shared_ptr<RenderPipeline> pipelineWith(const Device& device,
-                                             std::span<const EffectFile> files,
-                                             const EffectArguments& arguments) {
+std::vector<PlacedEffect> insertEffects(RenderPipeline& pipeline, const Device& device,
+                                        std::span<const EffectFile> files,
+                                        const EffectArguments& arguments) {
   std::vector<Effect> effects;
   for (const EffectFile& file : files) {
     effects.emplace_back(device, EffectDesc{.fragment = Shader::fromFile(file.path)});
   }
   arguments.applyTo(device, effects);
-  std::shared_ptr<RenderPipeline> pipeline = createForwardPlusPipeline();
+  std::vector<PlacedEffect> placed;
+  placed.reserve(files.size());
   for (std::size_t index = 0; index < files.size(); ++index) {
-    insertEffect(*pipeline, effects[index], files[index].stage);
+    placed.push_back({effects[index], insertEffect(pipeline, effects[index], files[index].stage)});
   }
+  return placed;
+}
+
+std::shared_ptr<RenderPipeline> pipelineWith(const Device& device,
+                                             std::span<const EffectFile> files,
+                                             const EffectArguments& arguments) {
+  std::shared_ptr<RenderPipeline> pipeline = createForwardPlusPipeline();
+  insertEffects(*pipeline, device, files, arguments);
   return pipeline;
 }
 

@@ -28,6 +28,16 @@ struct EffectFile {
   std::optional<EffectStage> stage{};
 };
 
+/// An effect, and its module in a pipeline.
+struct PlacedEffect {
+  Effect effect;
+  std::shared_ptr<RenderModule> module;
+};
+
+std::vector<PlacedEffect> insertEffects(RenderPipeline& pipeline, const Device& device,
+                                        std::span<const EffectFile> files,
+                                        const EffectArguments& arguments);
+
 /// The default pipeline with the effects in it.
 std::shared_ptr<RenderPipeline> pipelineWith(const Device& device,
                                              std::span<const EffectFile> files,

@@ -165,15 +165,6 @@ Json describeEach(const std::vector<Item>& items) {
 
 }  // namespace
 
-std::string toJson(const RenderReport& report) {
-  return dump({{"output", report.output},
-               {"size", {report.size.width, report.size.height}},
-               {"samples", report.samples},
-               {"adapter", report.adapter.name},
-               {"software", report.adapter.software},
-               {"total_ms", report.totalMs}});
-}
-
 std::string toJson(const BenchReport& report) {
   const std::string_view gpuTag = tag::ofGpuTime(report.gpuMs.has_value());
   TaggedObject object(report.conditions);

@@ -9,15 +9,6 @@
 /// What `--json` prints: always one object, in valid UTF-8.
 namespace weft::app {
 
-struct RenderReport {
-  std::string output{};
-  Size size{};
-  std::uint32_t samples = 0;
-  AdapterInfo adapter{};
-  double totalMs = 0;
-};
-
-std::string toJson(const RenderReport& report);
 std::string toJson(const BenchReport& report);
 std::string toJson(const FrameSummary& summary);
 std::string toJson(const std::vector<AdapterInfo>& adapters);

@@ -6,12 +6,13 @@
 #include <CLI/Formatter.hpp>
 #include <cstdlib>
 #include <iostream>
+#include <weft/core/text.hpp>
 #include <weft/core/version.hpp>
 #include <weft/renderer/renderer.hpp>
 
+#include "batch/render_command.hpp"
 #include "commands.hpp"
 #include "effect_command.hpp"
-#include "text_table.hpp"
 #include "values.hpp"
 
 namespace weft::app {
@@ -123,8 +124,8 @@ void addEditOptions(CLI::App& command, SceneEdits& edits) {
             });
 }
 
-void addSceneOptions(CLI::App& command, SceneOptions& options) {
-  command.add_option("SCENE", options.scene, "A .gltf or .glb file")->type_name("")->required();
+/// All but the scene's file.
+void addStageOptions(CLI::App& command, SceneOptions& options) {
   addOption(command, "--size", "WxH", "Pixels (default: 1280x720, or the camera's shape)",
             into(options.size, parseSize));
   addCameraOptions(command, options.camera);
@@ -139,19 +140,63 @@ void addSceneOptions(CLI::App& command, SceneOptions& options) {
   addDeviceOptions(command, options.device);
 }
 
+void addSceneOptions(CLI::App& command, SceneOptions& options) {
+  command.add_option("SCENE", options.scene, "A .gltf or .glb file")->type_name("")->required();
+  addStageOptions(command, options);
+}
+
+void addBatchOptions(CLI::App& command, BatchOptions& batch) {
+  addOption(command, "--frames", "A-B", "A sequence: a video, or images numbered at the ####",
+            into(batch.frames, parseFrameRange));
+  addOption(command, "--fps", "F", fmt::format("Frames a second (default: {})", batch.fps),
+            into(batch.fps, parseFrameRate));
+  addOption(command, "--shard", "I/N", "Only every Nth output, starting at I (from 0)",
+            into(batch.shard, parseShard));
+  command.add_flag("--skip-existing", batch.skipExisting, "Skip what an earlier run finished");
+  command.add_flag("--events", batch.events, "Print a line of JSON as each image ends")
+      ->excludes("--json");
+}
+
+void addRenderOutputs(CLI::App& command, RenderOptions& options) {
+  Outputs& outputs = options.outputs;
+  addOption(command, "-o,--output", "FILE",
+            "A .png, .jpg, .webp, .exr, .mp4 or .webm file; {name} is the scene's",
+            into(outputs.color));
+  addOption(command, "--aov", "NAME=FILE", fmt::format("Data beside it: {}", listOf(aovNames)),
+            [&outputs](const std::string& text) {
+              const auto [name, path] = splitAssignment(text, "NAME=FILE");
+              outputs.aovs.emplace_back(parseAov(name), path);
+            });
+  addOption(command, "--camera-json", "FILE", "Each image's camera matrices, as in OpenCV",
+            into(outputs.camera));
+  addOption(command, "--ids-json", "FILE", "Each scene's table from IDs to names",
+            into(options.idTable));
+}
+
 void addRender(CLI::App& program) {
-  auto [command, options] = addCommand(program, "render", "Render a scene to an image", runRender);
-  addOption(command, "-o,--output", "FILE", "A .png, .jpg, .webp or .exr file",
-            into(options.output))
-      ->required();
+  auto [command, options] =
+      addCommand(program, "render", "Render scenes to images or video", runRender);
+  command.add_option("SCENE", options.scenes, ".gltf or .glb files")->type_name("")->required();
+  addRenderOutputs(command, options);
   addOption(command, "--samples", "N",
-            fmt::format("Jittered samples to average (default: {})", ImageOptions{}.samples),
+            fmt::format("Jittered samples to average (default: {})", options.samples),
             into(options.samples, countWithin(1, ImageOptions::maxSamples)));
-  addSceneOptions(command, options);
+  addBatchOptions(command, options.batch);
+  command.add_flag("--turntable", options.turntable, "A sequence that circles the scene");
+  addOption(command, "--turn-frames", "N",
+            fmt::format("Frames in a whole turn (default: {})", RenderOptions::defaultTurnFrames),
+            into(options.turnFrames, countWithin(1, maxFrames)))
+      ->needs("--turntable");
+  addOption(command, "--jobs", "FILE|-", "JSON Lines, an image to a line", into(options.jobs))
+      ->excludes("--frames", "--turntable");
+  addStageOptions(command, options);
   command.footer(R"(Examples:
-  weft render car.glb -o car.png
   weft render car.glb -o car.webp --size 800x800 --set background=transparent
-  weft render car.glb -o car.exr --env sunset.hdr --eye 3,1,4 --target 0,0.5,0 --fov 30)");
+  weft render car.glb -o car.exr --env sunset.hdr --eye 3,1,4 --target 0,0.5,0 --fov 30
+  weft render car.glb -o car.png --aov depth=depth.exr --camera-json camera.json
+  weft render car.glb -o car.mp4 --turntable
+  weft render models/*.glb -o 'thumbnails/{name}.jpg' --size 256x256 --skip-existing
+  weft render car.glb --jobs poses.jsonl -o 'out/####.png' --aov 'id=out/####-id.png')");
 }
 
 void addEffect(CLI::App& program) {
@@ -160,15 +205,12 @@ void addEffect(CLI::App& program) {
   command.add_option("FILE", options.file, "A .wgsl file that defines effectFragment")
       ->type_name("")
       ->required();
-  addOption(command, "-o,--output", "FILE", "An image (default: a window that reloads on save)",
+  addOption(command, "-o,--output", "FILE", "An image or video (default: a window that reloads on save)",
             into(options.output));
   addOption(command, "--size", "WxH", "Pixels (default: 1280x720)", into(options.size, parseSize));
   addOption(command, "--time", "S", "The time of a still, or of frame 0",
             into(options.time, parseReal));
-  addOption(command, "--frames", "A-B", "A sequence, numbered where the output has ####",
-            into(options.frames, parseFrameRange));
-  addOption(command, "--fps", "F", fmt::format("Frames a second (default: {})", options.fps),
-            into(options.fps, parseFrameRate));
+  addBatchOptions(command, options.batch);
   addEffectArguments(command, options.arguments);
   addOption(command, "--scissor", "X,Y,W,H",
             "Draw only this part, in fractions from the bottom left",
@@ -242,8 +284,8 @@ void run(int argc, char** argv) {
   if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
 }
 
-int fail(int status, const std::exception& error, std::string_view prefix = "weft: ") {
-  std::cerr << prefix << oneLine(error.what()) << '\n';
+int fail(int status, const std::exception& error) {
+  std::cerr << errorLine(error);
   return status;
 }
 
@@ -259,9 +301,6 @@ int main(int argc, char** argv) {
     return 0;
   } catch (const UsageError& error) {
     return fail(exitWrongUsage, error);
-  } catch (const weft::Error& error) {
-    // Editors look for FILE:LINE: at the start of a line.
-    return error.context().line != 0 ? fail(exitFailed, error, "") : fail(exitFailed, error);
   } catch (const std::exception& error) {
     return fail(exitFailed, error);
   }

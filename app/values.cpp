@@ -6,6 +6,8 @@
 #include <numbers>
 #include <weft/core/text.hpp>
 
+#include "text_table.hpp"
+
 namespace weft::app {
 namespace {
 
@@ -16,6 +18,12 @@ bool isCount(double number, std::uint32_t min, std::uint32_t max) {
 }
 
 }  // namespace
+
+std::string errorLine(const std::exception& error) {
+  const auto* known = dynamic_cast<const Error*>(&error);
+  const bool placed = known != nullptr && known->context().line != 0;
+  return fmt::format("{}{}\n", placed ? "" : "weft: ", oneLine(error.what()));
+}
 
 void expect(bool holds, std::string_view expected, std::string_view text) {
   if (!holds) throw UsageError(fmt::format("expected {}, not '{}'", expected, text));

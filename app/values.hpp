@@ -27,6 +27,9 @@ auto asUsage(const Action& action) {
   }
 }
 
+/// As a line of standard error. It begins FILE:LINE: if it can, since editors look for that.
+std::string errorLine(const std::exception& error);
+
 // The values of options. Each throws UsageError, saying what it expected.
 
 /// Finite numbers with `separator` between them; empty if the text is anything else.

@@ -35,7 +35,7 @@ Image swappedRedAndBlue(const Image& image) {
   return {image.size(), Format::RGBA8Unorm, std::move(bytes)};
 }
 
-std::string encodeEightBit(const io::Codec& codec, const Image& image) {
+std::string encodeIntegers(const io::Codec& codec, const Image& image) {
   switch (image.format()) {
     case Format::RGBA8Unorm:
     case Format::RGBA8UnormSrgb:
@@ -43,6 +43,10 @@ std::string encodeEightBit(const io::Codec& codec, const Image& image) {
     case Format::BGRA8Unorm:
     case Format::BGRA8UnormSrgb:
       return codec.encode(swappedRedAndBlue(image));
+    case Format::R32Uint:
+    case Format::RGBA32Uint:
+      if (&codec == &io::pngCodec) return codec.encode(image);
+      [[fallthrough]];
     default:
       refuseFormat(image, "save it as .exr, or render to rgba8unorm");
   }
@@ -58,6 +62,12 @@ std::string encodeExr(const Image& image) {
     refuseFormat(image, "save it as .png, or render to rgba16float");
   }
   return io::exrCodec.encode(image);
+}
+
+std::string encode(const Image& image, const std::string& path) {
+  if (lowerCase(path).ends_with(".npy")) return io::encodeNpy(image);
+  const io::Codec& codec = codecFor(path);
+  return &codec == &io::exrCodec ? encodeExr(image) : encodeIntegers(codec, image);
 }
 
 Image decodedFromSrgb(const Image& encoded) {
@@ -90,9 +100,8 @@ Environment loadEnvironment(const std::string& path) {
 
 void saveImage(const Image& image, const std::string& path) {
   io::namingFile(path, [&] {
-    const io::Codec& codec = codecFor(path);
     if (image.size().empty()) throw Error(ErrorCode::InvalidArgument, "the image has no pixels");
-    writeFile(path, &codec == &io::exrCodec ? encodeExr(image) : encodeEightBit(codec, image));
+    writeFile(path, encode(image, path));
   });
 }
 

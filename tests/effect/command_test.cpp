@@ -52,16 +52,16 @@ TEST_F(EffectCommand, AStillTakesUniformsTexturesAndAScissorAndIsNotEncoded) {
       fails(ErrorCode::UnsetBinding, [&] { app::runEffect(options); }, {"--texture photo="}));
 }
 
-TEST_F(EffectCommand, ASequenceNumbersItsFilesAndFeedsPreviousBack) {
+TEST_F(EffectCommand, ASequenceNumbersItsFilesAndFeedsPreviousBackFromFrame0) {
   write("var previous: texture_2d<f32>; var<uniform> frame: u32; var<uniform> time: f32;",
         "vec4f(f32(frame), time, sampleAt(previous, input.uv).b + 1, 1)");
-  options.frames = app::parseFrameRange("9-11");
-  options.fps = 4;
+  options.batch.frames = app::parseFrameRange("9-11");
+  options.batch.fps = 4;
   EXPECT_THROW(app::runEffect(options), app::UsageError);
   options.output = folder.path("#1-###.exr");
   app::runEffect(options);
-  EXPECT_TRUE(matches(loadImage(folder.path("#1-009.exr")), {9, 2.25, 1, 1}, 0));
-  EXPECT_TRUE(matches(loadImage(folder.path("#1-011.exr")), {11, 2.75, 3, 1}, 0));
+  EXPECT_TRUE(matches(loadImage(folder.path("#1-009.exr")), {9, 2.25, 10, 1}, 0));
+  EXPECT_TRUE(matches(loadImage(folder.path("#1-011.exr")), {11, 2.75, 12, 1}, 0));
   EXPECT_FALSE(std::filesystem::exists(folder.path("#1-012.exr")));
   EXPECT_THROW(app::parseFrameRange("5-4"), app::UsageError);
 }

@@ -14,7 +14,8 @@ Image loadImage(const std::string& path);
 Environment loadEnvironment(const std::string& path);
 
 /// Writes the values as they are, whole or not at all, in the kind of file the extension names.
-/// `.png`, `.jpg` and `.webp` take 8-bit RGBA or BGRA; `.exr` takes floats and integers.
+/// `.png`, `.jpg` and `.webp` take 8-bit RGBA or BGRA; `.exr` and NumPy's `.npy` take floats and
+/// integers. `.png` also takes R32Uint and RGBA32Uint, if their values fit 16 bits.
 void saveImage(const Image& image, const std::string& path);
 
 /// The format to render in for saveImage(): RGBA8Unorm or RGBA16Float. Throws Unsupported.

@@ -14,7 +14,7 @@ struct Codec {
   Format format;               ///< What `decode` fills.
   Size (*measure)(Bytes file);
   void (*decode)(Bytes file, Image& image);
-  /// An 8-bit codec is given RGBA order.
+  /// An 8-bit codec is given RGBA order. PNG also takes integers, which it stores in 16 bits.
   std::string (*encode)(const Image& image);
 };
 
@@ -23,6 +23,9 @@ extern const Codec jpegCodec;
 extern const Codec webpCodec;
 extern const Codec hdrCodec;
 extern const Codec exrCodec;
+
+/// NumPy's array file, which is only written.
+std::string encodeNpy(const Image& image);
 
 /// The memory that decodeImage() would take. Throws for an unknown kind or too large an image.
 std::uint64_t decodedBytes(Bytes file);

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <libdeflate.h>
 #include <spng.h>
 
@@ -47,17 +48,27 @@ void appendChunk(std::string& file, std::string_view type, Bytes data) {
 }
 
 /// Each row as its difference from the one above: PNG's filter 2.
-std::string filteredRows(const Image& image) {
-  const std::size_t width = image.rowBytes();
-  std::string rows((width + 1) * image.size().height, '\2');
+std::string filteredRows(const unsigned char* row, std::size_t width, std::size_t height) {
+  std::string rows((width + 1) * height, '\2');
   const std::string zeros(width, '\0');
   const unsigned char* above = octets(zeros.data());
-  for (std::size_t y = 0; y < image.size().height; ++y) {
-    const unsigned char* row = octets(&image.bytes()[y * width]);
+  for (std::size_t y = 0; y < height; ++y, row += width) {
     std::transform(row, row + width, above, octets(&rows[y * (width + 1) + 1]), std::minus());
     above = row;
   }
   return rows;
+}
+
+std::string sixteenBitRows(const Image& image) {
+  std::string samples(image.bytes().size() / 2, '\0');
+  for (std::size_t at = 0; at < samples.size(); at += 2) {
+    std::uint32_t value = 0;
+    std::memcpy(&value, &image.bytes()[2 * at], sizeof value);
+    if (value > 0xFFFF) failEncoding("PNG", fmt::format("it holds up to 65535, not {}", value));
+    samples[at] = static_cast<char>(value >> 8U);
+    samples[at + 1] = static_cast<char>(value);
+  }
+  return filteredRows(octets(samples.data()), image.rowBytes() / 2, image.size().height);
 }
 
 /// Not through libspng, which is tied to zlib: compression is most of a batch render's time.
@@ -65,15 +76,21 @@ std::string encode(const Image& image) {
   const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
       libdeflate_alloc_compressor(1), libdeflate_free_compressor);
   if (!compressor) throw std::bad_alloc();
-  const std::string rows = filteredRows(image);
+  const FormatInfo& info = infoOf(image.format());
+  const bool wide = info.kind == TexelKind::Uint;
+  const std::string rows =
+      wide ? sixteenBitRows(image)
+           : filteredRows(octets(image.bytes().data()), image.rowBytes(), image.size().height);
   std::string packed(libdeflate_zlib_compress_bound(compressor.get(), rows.size()), '\0');
   packed.resize(libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), packed.data(),
                                          packed.size()));
 
-  const std::string eightBitRgba{8, 6, 0, 0, 0};
+  const char bits = wide ? 16 : 8;
+  const char colorType = info.channels == 1 ? 0 : 6;  // Grey, or RGBA.
+  const std::string layout{bits, colorType, 0, 0, 0};
   std::string file(signature);
   appendChunk(file, "IHDR",
-              bigEndian(image.size().width) + bigEndian(image.size().height) + eightBitRgba);
+              bigEndian(image.size().width) + bigEndian(image.size().height) + layout);
   appendChunk(file, "IDAT", packed);
   appendChunk(file, "IEND", "");
   return file;

@@ -1,0 +1,1 @@
+weft_test(aov test_rendering)
