@@ -58,11 +58,10 @@ std::string writeImages(const EffectOptions& options) {
   Delivery delivery(progress, options.batch.fps);
   drawFrames(device, shader, options, plan, delivery);
   delivery.finish();
-  return conclude(progress, {.output = options.output,
-                             .size = options.size,
-                             .samples = 1,
-                             .adapter = device.adapter()},
-                  options.json);
+  return conclude(
+      progress,
+      {.output = options.output, .size = options.size, .samples = 1, .adapter = device.adapter()},
+      options.json);
 }
 
 /// The effect as its files were when they were last good.

@@ -205,8 +205,8 @@ void addEffect(CLI::App& program) {
   command.add_option("FILE", options.file, "A .wgsl file that defines effectFragment")
       ->type_name("")
       ->required();
-  addOption(command, "-o,--output", "FILE", "An image or video (default: a window that reloads on save)",
-            into(options.output));
+  addOption(command, "-o,--output", "FILE",
+            "An image or video (default: a window that reloads on save)", into(options.output));
   addOption(command, "--size", "WxH", "Pixels (default: 1280x720)", into(options.size, parseSize));
   addOption(command, "--time", "S", "The time of a still, or of frame 0",
             into(options.time, parseReal));
@@ -229,7 +229,7 @@ void addBench(CLI::App& program) {
   addOption(command, "--warmup", "N",
             fmt::format("Frames between the first and those (default: {})", options.warmUp),
             into(options.warmUp, countWithin(0, maxFrames)));
-  addOption(command, "--sway", "M", "Move the camera along x by M * sin(frame / 60)",
+  addOption(command, "--sway", "M", "Move the camera along x by M * sin(time)",
             into(options.sway, parseReal));
   command.add_flag("--marginal", options.marginal, "Also time the frame without each effect");
   addOption(command, "-o,--output", "FILE", "Keep the last timed frame", into(options.output));

@@ -18,15 +18,15 @@ class BlankPicture : public RenderModule {
 
   void setup(ModuleContext& context) override {
     context.graph.addPass("BlankPicture", [&](PassBuilder& pass) {
-      context.blackboard.set(presentedColor, pass.attach({.texture = context.backbuffer, .clear = vec4(0)}));
+      context.blackboard.set(presentedColor,
+                             pass.attach({.texture = context.backbuffer, .clear = vec4(0)}));
     });
   }
 };
 
 }  // namespace
 
-ExposureProbe::ExposureProbe()
-    : RenderModule({.type = "ExposureProbe", .reads = {{exposure}}}) {}
+ExposureProbe::ExposureProbe() : RenderModule({.type = "ExposureProbe", .reads = {{exposure}}}) {}
 
 void ExposureProbe::setup(ModuleContext& context) {
   const BufferHandle metered = context.blackboard.expect(exposure).metered;
@@ -34,7 +34,8 @@ void ExposureProbe::setup(ModuleContext& context) {
   context.graph.addPass("ReadExposure", [&](PassBuilder& pass) {
     pass.copyFrom(metered);
     pass.sideEffect();
-    pass.setExecute([this, metered](PassContext& gpu) { reading_ = gpu.read(gpu.getBuffer(metered)); });
+    pass.setExecute(
+        [this, metered](PassContext& gpu) { reading_ = gpu.read(gpu.getBuffer(metered)); });
   });
 }
 
@@ -69,13 +70,15 @@ void Feedback::setup(ModuleContext& context) {
     var<uniform> scale: f32;
     fn shadePixel(pixel: vec2u) -> vec4f {
       return clamp(textureLoad(picture, pixel, 0) * vec4f(vec3f(scale), 1.0), vec4f(-HALF_MAX), vec4f(HALF_MAX));
-    })", "feedback");
+    })",
+                                              "feedback");
   const Key<TextureHandle> picture{desc().reads.front().resource};
   context.graph.addPass(type(), [&](PassBuilder& pass) {
     pass.sample("picture", context.blackboard.expect(picture));
     pass.setUniform("scale", picture == sceneColor ? 1 / context.draw.uniforms.preExposure : 1);
     pass.sideEffect();
-    return shadePixels(pass, context.draw.device, copy, context.graph.importTexture("previous", previous_));
+    return shadePixels(pass, context.draw.device, copy,
+                       context.graph.importTexture("previous", previous_));
   });
 }
 

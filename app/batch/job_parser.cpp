@@ -84,7 +84,8 @@ dmat4 rigidMatrixOf(const Json& value) {
   const dmat4 matrix = matrixOf(value);
   const dmat3 error = glm::transpose(dmat3(matrix)) * dmat3(matrix) - dmat3(1);
   const double size = glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]);
-  expect(size < 0.01 && glm::determinant(matrix) > 0, "a rotation and a translation", textOf(value));
+  expect(size < 0.01 && glm::determinant(matrix) > 0, "a rotation and a translation",
+         textOf(value));
   return matrix;
 }
 
@@ -143,7 +144,8 @@ std::string nameOrIndexOf(const Json& value) {
 
 void forEachMember(const Json& object,
                    const std::function<void(const std::string&, const Json&)>& read) {
-  if (!object.is_object()) throw UsageError(fmt::format("expected an object, not {}", object.dump()));
+  if (!object.is_object())
+    throw UsageError(fmt::format("expected an object, not {}", object.dump()));
   for (const auto& [key, value] : object.items()) {
     try {
       read(key, value);
@@ -168,7 +170,9 @@ void readMembers(const Json& object, const Members& members) {
 void readCamera(const Json& value, CameraOptions& camera) {
   CameraOptions given;
   if (value.is_object()) {
-    const auto fromWorld = [](const Json& rows) { return flipCameraAxes(glm::inverse(rigidMatrixOf(rows))); };
+    const auto fromWorld = [](const Json& rows) {
+      return flipCameraAxes(glm::inverse(rigidMatrixOf(rows)));
+    };
     const auto toWorld = [](const Json& rows) { return flipCameraAxes(rigidMatrixOf(rows)); };
     readMembers(value, {{"name", into(given.name, nameOrIndexOf)},
                         {"eye", into(given.eye, vectorOf)},
@@ -189,7 +193,8 @@ void readCamera(const Json& value, CameraOptions& camera) {
     return count == 1;
   };
   if (givesOneOf({"name", "eye", "world_to_camera", "camera_to_world"}) || !value.is_object()) {
-    std::tie(camera.name, camera.eye, camera.transform) = std::tie(given.name, given.eye, given.transform);
+    std::tie(camera.name, camera.eye, camera.transform) =
+        std::tie(given.name, given.eye, given.transform);
   }
   if (givesOneOf({"fov", "intrinsics", "ortho_height"})) {
     std::tie(camera.yFov, camera.intrinsics, camera.orthographicHeight) =
@@ -210,7 +215,8 @@ Members membersOf(MaterialChange& material) {
   return {{"base_color", into(material.baseColor, colorOf)},
           {"metallic", into(material.metallic, fractionOf)},
           {"roughness", into(material.roughness, fractionOf)},
-          {"emissive", into(material.emissive, [](const Json& value) { return vec3(colorOf(value)); })}};
+          {"emissive",
+           into(material.emissive, [](const Json& value) { return vec3(colorOf(value)); })}};
 }
 
 Members membersOf(LightChange& light) {
@@ -241,7 +247,8 @@ Members membersOf(Pose& pose) {
 }
 
 Members membersOf(Outputs& outputs) {
-  Members members{{"color", into(outputs.color, stringOf)}, {"camera", into(outputs.camera, stringOf)}};
+  Members members{{"color", into(outputs.color, stringOf)},
+                  {"camera", into(outputs.camera, stringOf)}};
   for (const std::string_view name : aovNames) {
     members.emplace_back(name, [&outputs, aov = parseAov(name)](const Json& value) {
       std::erase_if(outputs.aovs, [&](const auto& output) { return output.first == aov; });
@@ -269,7 +276,8 @@ Json parseLine(std::string_view line) {
     });
   } catch (const Json::exception& error) {
     const std::string_view text = error.what();
-    throw UsageError(fmt::format("the line is not one JSON object: {}", text.substr(text.find("] ") + 2)));
+    throw UsageError(
+        fmt::format("the line is not one JSON object: {}", text.substr(text.find("] ") + 2)));
   }
 }
 
@@ -277,7 +285,9 @@ Json parseLine(std::string_view line) {
 
 Job parseJob(std::string_view line, Job job) {
   const Json object = parseLine(line);
-  const auto samplesIn = [](std::string_view text) { return parseCount(text, 1, ImageOptions::maxSamples); };
+  const auto samplesIn = [](std::string_view text) {
+    return parseCount(text, 1, ImageOptions::maxSamples);
+  };
   Members members = membersOf(job.pose);
   members.insert(
       members.end(),

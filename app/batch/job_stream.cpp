@@ -57,9 +57,11 @@ void JobStream::forEach(std::size_t scene, const Job& defaults, Progress& progre
 Job JobStream::read(const std::string& line, std::uint64_t number, std::size_t scene, Job job) {
   job.outputs = patterns_.with([&](const std::string& path) { return numbered(path, number); });
   job = parseJob(line, std::move(job));
-  job.outputs = job.outputs.with([&](const std::string& path) { return named(path, options_.scenes[scene]); });
+  job.outputs = job.outputs.with(
+      [&](const std::string& path) { return named(path, options_.scenes[scene]); });
   const std::vector<std::string> paths = job.outputs.paths();
-  if (paths.empty()) throw UsageError("the job has no output; give it one, or give -o a pattern with ####");
+  if (paths.empty())
+    throw UsageError("the job has no output; give it one, or give -o a pattern with ####");
   if (isVideo(job.outputs.color)) throw UsageError("a job writes images, not a video");
   job.outputs.checkFormats();
   for (const std::string& path : paths) {

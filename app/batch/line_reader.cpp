@@ -45,8 +45,9 @@ std::optional<std::string> LineReader::next(const std::function<void()>& beforeW
 void LineReader::readMore(const std::function<void()>& beforeWaiting) {
   buffer_.erase(0, std::exchange(start_, 0));
   if (buffer_.size() > maxLineBytes) {
-    throw Error(ErrorCode::LimitExceeded, "the line is longer than 64 MiB",
-                {.file = name_, .line = number_ + 1, .remedy = "put each job on a line of its own"});
+    throw Error(
+        ErrorCode::LimitExceeded, "the line is longer than 64 MiB",
+        {.file = name_, .line = number_ + 1, .remedy = "put each job on a line of its own"});
   }
   pollfd input{.fd = file_.get(), .events = POLLIN};
   if (poll(&input, 1, 0) == 0) {

@@ -22,7 +22,8 @@ Scene load(const std::string& path, const RenderOptions& options) {
 
 /// The camera goes round the other way, so that the scene's front moves to the right.
 dmat4 turnAbout(const dvec3& pivot, double angle) {
-  return glm::translate(glm::rotate(glm::translate(dmat4(1), pivot), -angle, dvec3(0, 1, 0)), -pivot);
+  return glm::translate(glm::rotate(glm::translate(dmat4(1), pivot), -angle, dvec3(0, 1, 0)),
+                        -pivot);
 }
 
 }  // namespace

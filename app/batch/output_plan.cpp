@@ -48,7 +48,8 @@ void OutputPlan::checkVideo(std::optional<Size> size) const {
   }
   if (size && (size->width % 2 != 0 || size->height % 2 != 0) &&
       lowerCase(patterns_.color).ends_with(".mp4")) {
-    throw UsageError(fmt::format("--size: the sides of an MP4 must be even, not {}", sizeText(*size)));
+    throw UsageError(
+        fmt::format("--size: the sides of an MP4 must be even, not {}", sizeText(*size)));
   }
 }
 
@@ -76,7 +77,8 @@ std::uint64_t OutputPlan::imageCount() const {
 
 Outputs OutputPlan::outputsOf(std::size_t input, std::uint32_t frame) const {
   return patterns_.with([&](const std::string& pattern) {
-    if (options_.frames && !isVideo(pattern)) return named(numbered(pattern, frame), inputs_[input]);
+    if (options_.frames && !isVideo(pattern))
+      return named(numbered(pattern, frame), inputs_[input]);
     // Inputs are numbered only if they are not named.
     const std::string path = named(pattern, inputs_[input]);
     return path == pattern && inputs_.size() > 1 ? numbered(path, input) : path;

@@ -23,11 +23,10 @@ Pose earlierBy(double seconds, Pose pose) {
 
 Photographer::Photographer(const Device& device, const RenderOptions& options,
                            std::optional<Environment> environment)
-    : renderer_(device),
-      fps_(options.batch.fps),
-      environment_(std::move(environment)) {
+    : renderer_(device), fps_(options.batch.fps), environment_(std::move(environment)) {
   const auto picture = createForwardPlusPipeline();
-  for (const PlacedEffect& placed : insertEffects(*picture, device, options.effects, options.effectArguments)) {
+  for (const PlacedEffect& placed :
+       insertEffects(*picture, device, options.effects, options.effectArguments)) {
     if (!options.isSequence() || !feedsBack(placed.effect)) continue;
     picture->insertAfter(placed.module, feedback_.emplace_back(std::make_shared<Feedback>(placed)));
   }
@@ -53,7 +52,8 @@ Parcel Photographer::shoot(LoadedScene& loaded, const Job& job) {
   const Outputs& outputs = job.outputs;
   std::vector<Aov> wanted;
   for (const auto& [aov, path] : outputs.aovs) wanted.push_back(aov);
-  const Readback velocity = std::erase(wanted, Aov::Velocity) != 0 ? measureVelocity(loaded, job) : Readback();
+  const Readback velocity =
+      std::erase(wanted, Aov::Velocity) != 0 ? measureVelocity(loaded, job) : Readback();
   const bool wantsAo = std::ranges::count(wanted, Aov::Ao) != 0;
   if (wantsAo && !job.settings.get(aoEnabledSetting))
     throw UsageError("the ao AOV needs ao.enabled=true");
@@ -64,8 +64,9 @@ Parcel Photographer::shoot(LoadedScene& loaded, const Job& job) {
   aovs_->request(wanted);
   probe_->on = false;
   if (job.frame == 0) forgetFrames();
-  renderer_.submitImage(loaded.scene, view,
-                        {.samples = shades ? job.samples : 1, .time = job.pose.clock, .frame = job.frame});
+  renderer_.submitImage(
+      loaded.scene, view,
+      {.samples = shades ? job.samples : 1, .time = job.pose.clock, .frame = job.frame});
 
   Parcel parcel{.origin = job.origin,
                 .outputs = outputs,

@@ -111,7 +111,8 @@ void Progress::showStatus() {
   shownMs_ = tally_.lastImageMs;
   const std::uint64_t done = tally_.written + tally_.skipped + tally_.failed;
   const double rate = tally_.imagesPerSecond();
-  std::string status = fmt::format("weft: {} images, {:.{}f} a second", done, rate, rate < 10 ? 2 : 0);
+  std::string status =
+      fmt::format("weft: {} images, {:.{}f} a second", done, rate, rate < 10 ? 2 : 0);
   if (total_ && *total_ >= done && rate > 0) {
     status = fmt::format("weft: {} of {} images, {:.{}f} a second, {} left", done, *total_, rate,
                          rate < 10 ? 2 : 0, clockText(static_cast<double>(*total_ - done) / rate));

@@ -26,9 +26,10 @@ BatchOptions batchOf(const RenderOptions& options) {
   BatchOptions batch = options.batch;
   if (!options.turntable) return batch;
   const std::uint32_t turn = options.turnFrames.value_or(RenderOptions::defaultTurnFrames);
-  if (batch.frames && !options.turnFrames && batch.frames->first == 0 && batch.frames->count() < turn) {
-    warn(fmt::format("a turn takes {0} frames; for a whole one in {1}, give --turn-frames {1}", turn,
-                     batch.frames->count()));
+  if (batch.frames && !options.turnFrames && batch.frames->first == 0 &&
+      batch.frames->count() < turn) {
+    warn(fmt::format("a turn takes {0} frames; for a whole one in {1}, give --turn-frames {1}",
+                     turn, batch.frames->count()));
   }
   batch.frames = batch.frames.value_or(FrameRange{0, turn - 1});
   return batch;
@@ -37,7 +38,8 @@ BatchOptions batchOf(const RenderOptions& options) {
 void fixExposure(Settings& settings, double stops) {
   const SettingInfo& limits = exposureEvSetting.info();
   settings.set(exposureModeSetting, ExposureMode::Manual);
-  settings.set(exposureEvSetting, std::clamp(stops + settings.get(exposureEvSetting), limits.min, limits.max));
+  settings.set(exposureEvSetting,
+               std::clamp(stops + settings.get(exposureEvSetting), limits.min, limits.max));
 }
 
 /// The images of a run, scene by scene.
@@ -96,7 +98,8 @@ class Run {
   /// Null if it failed.
   std::shared_ptr<LoadedScene> waitFor(SceneQueue::Entry& entry) {
     // The GPU's work is collected now, rather than after a long load.
-    if (entry.scene.wait_for(std::chrono::seconds(0)) != std::future_status::ready) delivery_.flush();
+    if (entry.scene.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+      delivery_.flush();
     try {
       const Progress::Timer timer(progress_, &PhaseTimes::load);
       return entry.scene.get();
@@ -222,7 +225,8 @@ std::string runRender(const RenderOptions& options) {
   }
   if (options.outputs.paths().empty())
     throw UsageError("--output is required; see `weft render --help`");
-  const OutputPlan plan(options.outputs, options.scenes, batchOf(options), options.size, options.idTable);
+  const OutputPlan plan(options.outputs, options.scenes, batchOf(options), options.size,
+                        options.idTable);
   return Run(options, std::move(settings), &plan, nullptr).execute();
 }
 

@@ -31,7 +31,8 @@ dmat4 changed(dmat4 matrix, const NodeChange& change) {
     if (!node.name.empty() && (node.light || !asLight)) names.push_back(node.name);
   }
   throw UsageError(fmt::format(
-      "{} '{}'{}{}", asLight ? "lights: there is no light's node" : "nodes: there is no node", wanted,
+      "{} '{}'{}{}", asLight ? "lights: there is no light's node" : "nodes: there is no node",
+      wanted,
       names.empty() ? "" : fmt::format("; the nearest name is '{}'", nearestWord(wanted, names)),
       asLight ? "; give a type to add a light" : ""));
 }

@@ -10,8 +10,9 @@ namespace weft::app {
 double loopDuration(const Scene& scene, std::span<const ClipState> clips);
 
 /// A scene of points around all the space that `scene` passes through as the clips play, if
-/// `plays`, and as it turns about its middle, if `turns`. A camera that frames it suits every frame.
-/// Nothing if the scene as it stands will do. The scene must be posed by `clips`, and is left so.
+/// `plays`, and as it turns about its middle, if `turns`. A camera that frames it suits every
+/// frame. Nothing if the scene as it stands will do. The scene must be posed by `clips`, and is
+/// left so.
 std::optional<Scene> sweptOutline(Scene& scene, std::span<const ClipState> clips, bool plays,
                                   bool turns);
 

@@ -39,7 +39,9 @@ Descriptor namelessFile(const std::string& path) {
 std::vector<std::string> commandFor(const VideoDesc& desc) {
   const bool isMp4 = lowerCase(desc.path).ends_with(".mp4");
   std::vector<std::string> words{"ffmpeg"};
-  const auto add = [&](std::initializer_list<std::string> more) { words.insert(words.end(), more); };
+  const auto add = [&](std::initializer_list<std::string> more) {
+    words.insert(words.end(), more);
+  };
   add({"-loglevel", "error", "-y", "-f", "rawvideo", "-pixel_format", "rgba"});
   add({"-video_size", fmt::format("{}x{}", desc.size.width, desc.size.height)});
   add({"-framerate", fmt::format("{}", desc.fps), "-i", "pipe:0"});
@@ -83,7 +85,8 @@ VideoFile::VideoFile(const VideoDesc& desc)
     refuse(path_, "start ffmpeg", errno);
   frames_ = Descriptor(ends[0]);
   const Descriptor input(ends[1]);
-  const int reason = spawn(encoder_, commandFor(desc), {input.get(), video_.get(), messages_.get()});
+  const int reason =
+      spawn(encoder_, commandFor(desc), {input.get(), video_.get(), messages_.get()});
   if (reason != 0) refuse(path_, "start ffmpeg", reason, "install it, or write numbered images");
 }
 

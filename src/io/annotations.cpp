@@ -26,8 +26,8 @@ std::string objectOf(const std::vector<std::pair<std::string, Json>>& members) {
   std::vector<std::string> lines;
   lines.reserve(members.size());
   for (const auto& [key, value] : members) {
-    lines.push_back(
-        fmt::format("\n  \"{}\": {}", key, value.dump(-1, ' ', false, Json::error_handler_t::replace)));
+    lines.push_back(fmt::format("\n  \"{}\": {}", key,
+                                value.dump(-1, ' ', false, Json::error_handler_t::replace)));
   }
   return fmt::format("{{{}\n}}\n", fmt::join(lines, ","));
 }

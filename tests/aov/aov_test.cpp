@@ -121,8 +121,11 @@ TEST(Aov, GlassCountsAndABlendedSurfaceDoesFromHalfAlpha) {
     const auto aovs = capture(view, {Aov::Id, Aov::Depth, shaded ? Aov::Albedo : Aov::Instance});
     still(scene, view);
     constexpr std::array<float, 4> ids{2, 3, 1, 1};
-    EXPECT_TRUE(matches(aovs->image(Aov::Id), [&](auto at, auto) { return vec4(ids.at(at), 0, 0, 1); }, 0));
-    EXPECT_TRUE(matches(aovs->image(Aov::Depth), [](auto at, auto) { return vec4(at < 2 ? 4 : 5, 0, 0, 1); }, 1e-4F));
+    EXPECT_TRUE(
+        matches(aovs->image(Aov::Id), [&](auto at, auto) { return vec4(ids.at(at), 0, 0, 1); }, 0));
+    EXPECT_TRUE(matches(
+        aovs->image(Aov::Depth), [](auto at, auto) { return vec4(at < 2 ? 4 : 5, 0, 0, 1); },
+        1e-4F));
     if (!shaded) continue;
     EXPECT_EQ(aovs->image(Aov::Albedo).at(1, 0), vec4(1, 0, 0, 1));
     EXPECT_EQ(aovs->image(Aov::Albedo).at(2, 0), vec4(0.25, 0.5, 0.75, 1));
@@ -176,7 +179,8 @@ TEST(Aov, OcclusionDarkensACornerAndThePictureIsUntouched) {
   EXPECT_EQ(still(scene, view, 4), plain);
   EXPECT_GT(aovs->image(Aov::Ao).at(1, 1).x, 0.98);
   EXPECT_LT(aovs->image(Aov::Ao).at(10, 16).x, 0.95);
-  EXPECT_TRUE(fails(ErrorCode::InvalidArgument, [&] { return aovs->image(Aov::Depth); }, {"depth"}));
+  EXPECT_TRUE(
+      fails(ErrorCode::InvalidArgument, [&] { return aovs->image(Aov::Depth); }, {"depth"}));
   aovs->request({Aov::Ao});
   view.size = {1, 1};
   still(scene, view);

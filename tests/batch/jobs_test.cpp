@@ -22,17 +22,20 @@ template <class Matrix>
 Matrix matrixOf(const Json& rows) {
   Matrix matrix(1);
   for (int row = 0; row < Matrix::length(); ++row) {
-    for (int column = 0; column < Matrix::length(); ++column) matrix[column][row] = rows[row][column];
+    for (int column = 0; column < Matrix::length(); ++column)
+      matrix[column][row] = rows[row][column];
   }
   return matrix;
 }
 
 TEST_F(Batch, DepthUnprojectedWithTheExportedCameraLandsOnTheMesh) {
-  render("yard.gltf -o a.png --samples 4 --time 0.25 --eye 2,3,4 --intrinsics 70,60,20.5,13 "
-         "--aov depth=d.exr --aov id=i.exr --camera-json c.json");
+  render(
+      "yard.gltf -o a.png --samples 4 --time 0.25 --eye 2,3,4 --intrinsics 70,60,20.5,13 "
+      "--aov depth=d.exr --aov id=i.exr --camera-json c.json");
   const Json camera = Json::parse(readFile("c.json"));
   const auto toWorld = matrixOf<dmat4>(camera["camera_to_world"]);
-  EXPECT_TRUE(near(vec4(matrixOf<dmat4>(camera["world_to_camera"]) * dvec4(2, 3, 4, 1)), {0, 0, 0, 1}, 1e-6F));
+  EXPECT_TRUE(near(vec4(matrixOf<dmat4>(camera["world_to_camera"]) * dvec4(2, 3, 4, 1)),
+                   {0, 0, 0, 1}, 1e-6F));
   const Image depth = loadImage("d.exr");
   const Image ids = loadImage("i.exr");
   int hits = 0;
@@ -50,19 +53,24 @@ TEST_F(Batch, DepthUnprojectedWithTheExportedCameraLandsOnTheMesh) {
   EXPECT_GT(hits, 100);
 
   // The matrices go back in as they came out, and data alone needs no picture.
-  const Json job{{"time", 0.25},
-                 {"outputs", {{"depth", "again.exr"}}},
-                 {"camera", {{"world_to_camera", camera["world_to_camera"]}, {"intrinsics", camera["intrinsics"]}}}};
+  const Json job{
+      {"time", 0.25},
+      {"outputs", {{"depth", "again.exr"}}},
+      {"camera",
+       {{"world_to_camera", camera["world_to_camera"]}, {"intrinsics", camera["intrinsics"]}}}};
   writeFile("jobs.jsonl", job.dump());
   render("yard.gltf --jobs jobs.jsonl");
   EXPECT_TRUE(matches(loadImage("again.exr"), depth, 1e-4F));
 }
 
 TEST_F(Batch, EachKindOfFileKeepsItsValues) {
-  render("yard.gltf --size 9x9 --eye 0,0.5,4 --target 0,0.5,0 --time 0.1 --fps 10 --fov 90 "
-         "--aov id=i.png --aov id=i.npy --aov normal=n.png --aov velocity=v.exr --aov ao=o.exr --ids-json ids.json");
+  render(
+      "yard.gltf --size 9x9 --eye 0,0.5,4 --target 0,0.5,0 --time 0.1 --fps 10 --fov 90 "
+      "--aov id=i.png --aov id=i.npy --aov normal=n.png --aov velocity=v.exr --aov ao=o.exr "
+      "--ids-json ids.json");
   constexpr std::size_t middle = 40;
-  EXPECT_EQ(outputOf("ffmpeg -i i.png -f rawvideo -pix_fmt gray16be -").substr(2 * middle, 2), std::string({0, 2}));
+  EXPECT_EQ(outputOf("ffmpeg -i i.png -f rawvideo -pix_fmt gray16be -").substr(2 * middle, 2),
+            std::string({0, 2}));
   const std::string array = readFile("i.npy");
   EXPECT_THAT(array, HasSubstr("{'descr': '<u4', 'fortran_order': False, 'shape': (9, 9)}"));
   EXPECT_EQ(array.substr(128 + 4 * middle, 4), std::string({2, 0, 0, 0}));
@@ -71,7 +79,8 @@ TEST_F(Batch, EachKindOfFileKeepsItsValues) {
   EXPECT_EQ(loadImage("o.exr").at(0, 0).x, 1);
   const Json ids = Json::parse(readFile("ids.json"));
   EXPECT_EQ(ids["1"]["name"], "floor \"A\"");
-  EXPECT_EQ(ids["3"], Json::parse(R"({"name": "lid", "mesh": "cube", "parent": 2, "instances": [3, 5]})"));
+  EXPECT_EQ(ids["3"],
+            Json::parse(R"({"name": "lid", "mesh": "cube", "parent": 2, "instances": [3, 5]})"));
 
   Image large({1, 1}, Format::R32Uint);
   large.set(0, 0, vec4(65536));
@@ -128,20 +137,24 @@ TEST_F(Batch, BadLinesAreReportedAndTheRestFinish) {
     {"output": "out/f.png", "size": [60000, 60000]}
     {"output": "out/g.png"})");
   const Outcome outcome = render("yard.gltf --jobs jobs.jsonl --json", 1);
-  for (const char* message : {"jobs.jsonl:2: camra: unknown key; did you mean 'camera'", "jobs.jsonl:3: nodes: there is no node 'crat'",
-                              "jobs.jsonl:4: two outputs", "jobs.jsonl:5: ", "jobs.jsonl:6: ", "jobs.jsonl:7: "}) {
+  for (const char* message :
+       {"jobs.jsonl:2: camra: unknown key; did you mean 'camera'",
+        "jobs.jsonl:3: nodes: there is no node 'crat'", "jobs.jsonl:4: two outputs",
+        "jobs.jsonl:5: ", "jobs.jsonl:6: ", "jobs.jsonl:7: "}) {
     EXPECT_THAT(outcome.err, HasSubstr(message));
   }
   EXPECT_EQ(Json::parse(outcome.out)["failed"], 6);
   EXPECT_THAT(filesIn("out"), ElementsAre("a.png", "g.png"));
   // Another shard's file is not written over either.
-  EXPECT_THAT(render("yard.gltf --jobs jobs.jsonl --shard 3/8", 1).err, HasSubstr(":4: two outputs"));
+  EXPECT_THAT(render("yard.gltf --jobs jobs.jsonl --shard 3/8", 1).err,
+              HasSubstr(":4: two outputs"));
 }
 
 TEST(JobLine, WrongValuesAreRefused) {
   for (const std::string& line : Words{
            "[]", "{} {}", std::string(100'000, '['), R"({"time": 1e999})", R"({"samples": 0})",
-           R"({"output": 3})", R"({"camera": {"fov": 40, "ortho_height": 1}})", R"({"camera": {"intrinsics": [1, 2, 3]}})",
+           R"({"output": 3})", R"({"camera": {"fov": 40, "ortho_height": 1}})",
+           R"({"camera": {"intrinsics": [1, 2, 3]}})",
            R"({"camera": {"camera_to_world": [[2, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]]}})",
            R"({"nodes": {"a": {"matrix": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]}}})",
            R"({"nodes": {"a": {"rotation": [0, 0, 0, 0]}}})", R"({"nodes": {"a": {"visible": 0}}})",
@@ -169,7 +182,8 @@ TEST_F(Batch, APipeGetsEachImageBeforeItSendsTheNext) {
 
 TEST_F(Batch, AnImageThatIsLostWithTheDeviceIsMadeAgain) {
   const Device own;
-  const Image green = imageOf({3, 2}, Format::RGBA8Unorm, [](auto, auto) { return vec4(0, 1, 0, 1); });
+  const Image green =
+      imageOf({3, 2}, Format::RGBA8Unorm, [](auto, auto) { return vec4(0, 1, 0, 1); });
   const auto submit = [&] {
     own.recover();
     const Texture texture = Texture::renderTarget(own, green.size());

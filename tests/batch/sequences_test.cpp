@@ -28,13 +28,17 @@ TEST_F(Batch, AFrameIsTheSameInEveryRangeAndShard) {
     SCOPED_TRACE(kind);
     const auto frames = [&](const char* folder, const char* more) {
       std::filesystem::remove_all(folder);
-      render(fmt::format("yard.gltf --samples 2 --fps 2 -o {0}/##.exr --aov velocity={0}/v##.exr "
-                         "--aov id={0}/i##.exr {1} {2}", folder, kind, more));
+      render(
+          fmt::format("yard.gltf --samples 2 --fps 2 -o {0}/##.exr --aov velocity={0}/v##.exr "
+                      "--aov id={0}/i##.exr {1} {2}",
+                      folder, kind, more));
     };
     frames("all", "--frames 0-7");
     frames("part", "--frames 2-9 --shard 1/4");
-    EXPECT_THAT(filesIn("part"), ElementsAre("03.exr", "07.exr", "i03.exr", "i07.exr", "v03.exr", "v07.exr"));
-    for (const std::string& name : filesIn("part")) EXPECT_TRUE(same("part/" + name, "all/" + name)) << name;
+    EXPECT_THAT(filesIn("part"),
+                ElementsAre("03.exr", "07.exr", "i03.exr", "i07.exr", "v03.exr", "v07.exr"));
+    for (const std::string& name : filesIn("part"))
+      EXPECT_TRUE(same("part/" + name, "all/" + name)) << name;
     EXPECT_FALSE(same("all/i03.exr", "all/i07.exr"));
     for (int frame = 0; frame < 8; ++frame)
       EXPECT_FALSE(touchesAnEdge(loadImage(fmt::format("all/i0{}.exr", frame)))) << frame;
@@ -59,7 +63,8 @@ TEST_F(Batch, OneBadSceneSparesTheRestAndARerunSkipsThem) {
   render("yard.gltf -o alone.png");
   EXPECT_TRUE(same("alone.png", "out/yard.png"));
 
-  std::filesystem::copy_file("scene.gltf", "bad.glb", std::filesystem::copy_options::overwrite_existing);
+  std::filesystem::copy_file("scene.gltf", "bad.glb",
+                             std::filesystem::copy_options::overwrite_existing);
   writeFile("lit.gltf", "never read again");
   EXPECT_THAT(render(scenes + " --skip-existing").err, HasSubstr("1 written and 3 skipped"));
   EXPECT_TRUE(same("out/bad.png", "out/scene.png"));
@@ -68,9 +73,10 @@ TEST_F(Batch, OneBadSceneSparesTheRestAndARerunSkipsThem) {
 TEST_F(Batch, OutputsThatWouldClashAreRefusedAtOnce) {
   std::filesystem::create_directory_symlink(".", "here");
   const Words before = filesIn(".");
-  for (const char* clash : {"lit.gltf yard.gltf -o a.png", "a/x.glb b/x.gltf -o {name}.png --shard 0/2",
-                            "lit.gltf -o a.exr --aov depth=here/a.exr", "lit.gltf -o a.png --ids-json ./a.png",
-                            "a.glb a1.glb -o {name}#.png --frames 0-10"}) {
+  for (const char* clash :
+       {"lit.gltf yard.gltf -o a.png", "a/x.glb b/x.gltf -o {name}.png --shard 0/2",
+        "lit.gltf -o a.exr --aov depth=here/a.exr", "lit.gltf -o a.png --ids-json ./a.png",
+        "a.glb a1.glb -o {name}#.png --frames 0-10"}) {
     EXPECT_THAT(render(clash, 2).err, HasSubstr("two outputs"));
   }
   EXPECT_THAT(render("lit.gltf -o a.png --turntable", 2).err, HasSubstr("####"));
@@ -85,8 +91,9 @@ TEST_F(Batch, AVideoHasItsFramesAndTrueColours) {
   for (const std::string name : {"./-a:$(b);%d.MP4", "./a.webm"}) {
     render("scene.gltf --camera aside --set background=#20c040 --frames 3-7 --fps 25 -o " + name);
     EXPECT_THAT(outputOf("ffprobe -show_streams " + name),
-                AllOf(HasSubstr("color_space=bt709"), HasSubstr("color_primaries=bt709"), HasSubstr("color_range=tv"),
-                      HasSubstr("color_transfer=iec61966-2-1"), HasSubstr("r_frame_rate=25/1")));
+                AllOf(HasSubstr("color_space=bt709"), HasSubstr("color_primaries=bt709"),
+                      HasSubstr("color_range=tv"), HasSubstr("color_transfer=iec61966-2-1"),
+                      HasSubstr("r_frame_rate=25/1")));
     const std::string planes = outputOf("ffmpeg -i " + name + " -f rawvideo -pix_fmt yuv420p -");
     ASSERT_EQ(planes.size(), 5 * 48 * 32 * 3 / 2);
     // BT.601 would give 129.
@@ -103,7 +110,8 @@ TEST_F(Batch, AVideoThatFailsLeavesTheEarlierFile) {
   EXPECT_THAT(render(command, 1, path).err, HasSubstr("install"));
   writeFile("ffmpeg", "#!/bin/sh\necho half; echo 'no such encoder' >&2; exit 1\n");
   std::filesystem::permissions("ffmpeg", std::filesystem::perms::owner_all);
-  EXPECT_THAT(render(command, 1, path).err, AllOf(HasSubstr("no such encoder"), HasSubstr(" 0 written")));
+  EXPECT_THAT(render(command, 1, path).err,
+              AllOf(HasSubstr("no such encoder"), HasSubstr(" 0 written")));
   EXPECT_THAT(filesIn("out"), ElementsAre("a.mp4"));
   EXPECT_EQ(readFile("out/a.mp4"), "earlier");
 }
@@ -114,9 +122,12 @@ TEST_F(Batch, AnEffectThatFeedsBackReplaysEarlierFrames) {
     @fragment fn effectFragment(input: EffectVertexOutput) -> @location(0) vec4f {
       return vec4f(sampleAt(previous, input.uv).rgb + 1, 1);
     })");
-  for (const std::string command : {"effect count.wgsl", "render scene.gltf --effect count.wgsl --samples 2 --set bloom.enabled=false"}) {
+  for (const std::string command :
+       {"effect count.wgsl",
+        "render scene.gltf --effect count.wgsl --samples 2 --set bloom.enabled=false"}) {
     std::filesystem::remove_all("out");
-    const Outcome outcome = weft(split(command + " --size 4x4 --frames 2-6 --shard 1/3 -o out/#.exr"));
+    const Outcome outcome =
+        weft(split(command + " --size 4x4 --frames 2-6 --shard 1/3 -o out/#.exr"));
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_THAT(filesIn("out"), ElementsAre("3.exr", "6.exr"));
     EXPECT_TRUE(matches(loadImage("out/6.exr"), {7, 7, 7, 1}, 0)) << command;
@@ -132,7 +143,8 @@ TEST(Shards, ShareEveryOutputOnce) {
     std::uint64_t total = 0;
     for (app::Shard shard{0, count}; shard.index < count; ++shard.index) {
       std::uint64_t owned = 0;
-      for (std::uint32_t output = 0; output < outputs; ++output) owned += shard.owns(output) ? 1 : 0;
+      for (std::uint32_t output = 0; output < outputs; ++output)
+        owned += shard.owns(output) ? 1 : 0;
       RC_ASSERT(owned == shard.shareOf(outputs));
       total += owned;
     }

@@ -58,7 +58,8 @@ class Batch : public ProgramTest {
 
   /// Small images of one sample, unless the arguments say otherwise.
   static Outcome render(const std::string& arguments, int status = 0, Words variables = {}) {
-    Outcome outcome = weft(split("render --size 48x32 --samples 1 " + arguments), std::move(variables));
+    Outcome outcome =
+        weft(split("render --size 48x32 --samples 1 " + arguments), std::move(variables));
     EXPECT_EQ(outcome.status, status) << arguments << '\n' << outcome.err;
     return outcome;
   }

@@ -24,8 +24,8 @@ enum class Aov : std::uint8_t {
 };
 
 /// In the order of the enumerators.
-inline constexpr std::array<std::string_view, 7> aovNames{"depth",  "id",       "instance", "normal",
-                                                          "albedo", "velocity", "ao"};
+inline constexpr std::array<std::string_view, 7> aovNames{
+    "depth", "id", "instance", "normal", "albedo", "velocity", "ao"};
 
 /// "AovCapture": makes AOVs at the output size, whatever the jitter and the render scale, and reads
 /// them back. It leaves the picture as it is. Give each view its own, at the end of its pipeline.

@@ -11,11 +11,10 @@ std::string encodeNpy(const Image& image) {
       info.bytes % info.channels != 0) {
     failEncoding("NumPy", fmt::format("{} is neither plain floats nor integers", info.name));
   }
-  std::string header =
-      fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({}, {}{})}}",
-                  info.kind == TexelKind::Float ? 'f' : 'u', info.bytes / info.channels,
-                  image.size().height, image.size().width,
-                  info.channels > 1 ? fmt::format(", {}", info.channels) : "");
+  std::string header = fmt::format(
+      "{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({}, {}{})}}",
+      info.kind == TexelKind::Float ? 'f' : 'u', info.bytes / info.channels, image.size().height,
+      image.size().width, info.channels > 1 ? fmt::format(", {}", info.channels) : "");
   // With the ten bytes before it and its newline, it fills a multiple of 64.
   constexpr char headerLength = 118;
   header.resize(headerLength - 1, ' ');

@@ -88,7 +88,8 @@ class AovPasses {
       pass.setUniform("view", steady.uniforms);
       const TextureHandle hits = attach("hits", Format::RGBA32Uint);
       for (const Aov aov : {Aov::Normal, Aov::Albedo}) {
-        if (shaded) textures_.at(indexOf(aov)) = attach(aovNames.at(indexOf(aov)), Format::RGBA16Float);
+        if (shaded)
+          textures_.at(indexOf(aov)) = attach(aovNames.at(indexOf(aov)), Format::RGBA16Float);
       }
       attach("hit depth", Format::Depth32Float);
       pass.setExecute([&steady, &queue = context_.renderQueue,
@@ -133,7 +134,8 @@ class AovPasses {
       if (frame.sample > 0)
         pass.sample("meanSoFar", history.importPreviousIfCompatible(desc.label, desc));
       pass.setUniform("weight", 1 / static_cast<float>(frame.sample + 1));
-      pass.setUniform("scale", vec2(size.width, size.height) / vec2(desc.size.width, desc.size.height));
+      pass.setUniform("scale",
+                      vec2(size.width, size.height) / vec2(desc.size.width, desc.size.height));
       return shadePixels(
           pass, context_.draw.device, shader,
           frame.isLastSample() ? pass.createTexture(desc) : history.createNext(desc.label, desc));
