@@ -17,7 +17,7 @@ const HEIGHT = 360;
 const FACTOR = 4;
 /** The one that is measured. By then TAA has forgotten its start. */
 const FRAME = 32;
-const PATHS_FOR_A_PIXEL = 64;
+const PATHS_FOR_A_PIXEL = 128;
 
 const LINEAR = Array.from({ length: 256 }, (_, steps) => decode(steps));
 

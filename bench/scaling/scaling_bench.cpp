@@ -42,7 +42,10 @@ std::vector<Case> allCases() {
           {"still objects and one moving", oneMovingObject, objects},
           {"moving objects", movingObjects, objects},
           {"objects, mostly hidden", hiddenObjects, {10'000, 100'000}},
-          {"objects under a moving sun", movingSun, objects},
+          {"objects, a day in a minute", [](std::uint32_t count) { return movingSun(count, 60); },
+           objects},
+          {"objects, a day in 20 minutes",
+           [](std::uint32_t count) { return movingSun(count, 1200); }, objects},
           {"objects at twice the width and height", stillObjects, objects, {}, 1, 2},
           {"objects in four views", stillObjects, objects, {}, 4},
           {"objects with SSR and SSGI", stillObjects, objects, {"ssr.enabled", "ssgi.enabled"}},
@@ -134,6 +137,13 @@ std::string figure(double milliseconds) {
   return fmt::format("{:.{}f}", milliseconds, milliseconds < 10 ? 2 : milliseconds < 100 ? 1 : 0);
 }
 
+/// Unlike a median, it counts the work that only some frames do.
+double meanOf(const std::vector<FrameSample>& samples, double FrameSample::* time) {
+  double sum = 0;
+  for (const FrameSample& sample : samples) sum += sample.*time;
+  return sum / static_cast<double>(samples.size());
+}
+
 void timeCase(const Case& work, std::uint32_t count, const Options& options) {
   const std::string name = fmt::format("{} {}", grouped(count), work.name);
   if (name.find(options.filter) == std::string::npos) return;
@@ -144,9 +154,9 @@ void timeCase(const Case& work, std::uint32_t count, const Options& options) {
   const double first = player.next().frameMs;
   player.run(std::min(options.frames, 10U));
   const std::vector<FrameSample> samples = player.run(options.frames);
-  printRow({name, figure(medianOf(samples, &FrameSample::frameMs)),
+  printRow({name, figure(meanOf(samples, &FrameSample::frameMs)),
             figure(std::ranges::max(samples, {}, &FrameSample::frameMs).frameMs),
-            figure(medianOf(samples, &FrameSample::cpuMs)), figure(first),
+            figure(meanOf(samples, &FrameSample::cpuMs)), figure(first),
             player.costliestModules(divideUp(options.frames, 5U))});
   if (!options.picture.empty()) saveImage(player.view().output().read(), options.picture);
 }
@@ -165,7 +175,7 @@ void timeSwitch(const std::string& effect, const Options& options) {
   const double first = switchOn();
   const double again = switchOn();
   printRow({fmt::format("`{}`", key), figure(first), figure(again),
-            figure(medianOf(player.run(options.frames), &FrameSample::frameMs))});
+            figure(meanOf(player.run(options.frames), &FrameSample::frameMs))});
 }
 
 Options optionsFrom(const std::vector<std::string>& words) {
@@ -184,7 +194,7 @@ int main(int argc, char** argv) try {
   const Options options = optionsFrom({argv + 1, argv + argc});
   fmt::print("{}: {}, {} frames, in milliseconds\n", Device().adapter().name,
              sizeText(options.size), options.frames);
-  printHead({"Case", "Frame", "Worst", "CPU", "First", "Costliest modules"});
+  printHead({"Case", "Mean frame", "Worst", "CPU", "First", "Costliest modules"});
   for (const Case& work : allCases()) {
     for (const std::uint32_t count : work.counts) timeCase(work, count, options);
   }

@@ -157,11 +157,13 @@ World oneMovingObject(std::uint32_t count) {
   return bobbing(std::move(world), 1);
 }
 
-World movingSun(std::uint32_t count) {
+World movingSun(std::uint32_t count, double secondsInADay) {
   World world = stillObjects(count);
   world.scene.environment = Environment::sky();
-  world.animate = [sun = world.scene.nodes().at(sunNode)](Scene& scene, double time) {
-    scene.setTransform(sun, sunFrom({std::cos(0.1 * time), 0.8 + 0.4 * std::sin(0.1 * time), 0.6}));
+  world.animate = [secondsInADay, sun = world.scene.nodes().at(sunNode)](Scene& scene,
+                                                                         double time) {
+    const double hour = 0.7 + turn * time / secondsInADay;
+    scene.setTransform(sun, sunFrom({std::cos(hour), std::sin(hour), 0.5}));
   };
   return world;
 }

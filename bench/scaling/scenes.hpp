@@ -21,7 +21,7 @@ World stillObjects(std::uint32_t count);
 World movingObjects(std::uint32_t count);
 World oneMovingObject(std::uint32_t count);
 /// Under the atmosphere, which follows the sun.
-World movingSun(std::uint32_t count);
+World movingSun(std::uint32_t count, double secondsInADay);
 /// Each has 2,048 triangles and 24 joints of its own.
 World skinnedCharacters(std::uint32_t count);
 /// Each has its own colour, normal and roughness images.

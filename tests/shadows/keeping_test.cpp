@@ -71,6 +71,20 @@ TEST(Cascades, AreRedrawnOnlyWhereSomethingChanged) {
   EXPECT_EQ(mapsForNextFrame(street.scene, view), 4);
 }
 
+TEST(Cascades, FollowASlowSunInStepsWellWithinItsDisc) {
+  Street street;
+  View view = shadowedView(Street::cameraAt(0), {8, 8});
+  std::ptrdiff_t drawn = 0;
+  // A quarter of the disc's radius is passed in every fourth frame.
+  for (int frame = 0; frame < 12; ++frame) {
+    const double angle = 0.5 + frame * Light().angularRadius / 14;
+    const Camera sun = Camera::lookAt({std::cos(angle), std::sin(angle), 0}, dvec3(0));
+    street.scene.setTransform(street.sun, sun.transform);
+    drawn += mapsForNextFrame(street.scene, view);
+  }
+  EXPECT_EQ(drawn, 3 * 4);
+}
+
 TEST(Cascades, MoveByWholeTexels) {
   Street street;
   Node sun = street.scene.node(street.sun);

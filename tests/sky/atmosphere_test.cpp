@@ -212,11 +212,26 @@ TEST(Atmosphere, RebuildsOnlyWhatAChangeTouches) {
   EXPECT_EQ(passes(), Names{"cube"});
   sky.toSun = {0, 0.6F, 0.8F};
   EXPECT_EQ(passes(), (Names{"SkyView", "cube", "AerialPerspective"}));
+  sky.toSun.y += 0.004F;
+  EXPECT_EQ(passes(), Names{});
+  sky.toSun.y += 0.004F;
+  EXPECT_EQ(passes().size(), 3);
   view.camera = Camera::lookAt({0, 5000, 9}, dvec3(0));
   EXPECT_EQ(passes(), (Names{"SkyView", "AerialPerspective"}));
   EXPECT_EQ(passes(), Names{});
   sky.haze = 2;
   EXPECT_EQ(passes().size(), 6);
+}
+
+TEST(Atmosphere, AndFogStayWhereTheyAreWhenTheOriginMoves) {
+  Scene scene = under({});
+  View view = plainView(Camera::lookAt({0, 4000, 0}, {1, 4000, 0}), {4, 8});
+  view.settings.set("fog.enabled", "true");
+  view.settings.set("fog.falloff", "500");
+  const Image before = still(scene, view);
+  scene.rebase({0, 4000, 0});
+  view.camera.transform[3].y = 0;
+  EXPECT_TRUE(matches(still(scene, view), before, 1e-4F));
 }
 
 TEST(Atmosphere, RefusesValuesOutOfRange) {

@@ -21,6 +21,7 @@ using namespace shadows;
 
 /// What a view remembers, so that its maps survive from frame to frame.
 struct Memory {
+  std::vector<Sun> suns;
   Cascades cascades;
   Lamps lamps;
   Lamps chosen;  ///< For the frame that is being built.
@@ -57,6 +58,16 @@ std::vector<Sun> findSuns(const ModuleContext& context) {
                 {.remedy = "clear castsShadows on the weakest, or set shadows.enabled=false"});
   }
   return suns;
+}
+
+/// A sun that has moved by a small part of its own disc keeps its direction, and so its maps: the
+/// shadows are then off by under an eighth of their penumbra.
+void holdDirections(std::span<Sun> suns, std::span<const Sun> held) {
+  for (std::size_t slot = 0; slot < std::min(suns.size(), held.size()); ++slot) {
+    const double tolerance = std::min(suns[slot].angularRadius / 4, 0.002);
+    if (glm::distance(suns[slot].axes[2], held[slot].axes[2]) < tolerance)
+      suns[slot].axes = held[slot].axes;
+  }
 }
 
 /// The side of a square of texels. Unless the user has chosen one, an offline image gets as many
@@ -101,12 +112,13 @@ vec4 fadeOf(const Camera& camera, double distance) {
 }
 
 TextureHandle addSuns(ModuleContext& context, ShadowUniforms& uniforms) {
-  const std::vector<Sun> suns = findSuns(context);
+  std::vector<Sun> suns = findSuns(context);
   if (suns.empty()) return {};
   const Camera& view = context.draw.camera;
   const Stage stage = stageOf(context, mapSize(context, suns.size()));
   Memory& memory = memoryOf(context);
-  // After a reset, the picture must not depend on where the camera has been.
+  // After a reset, the picture must not depend on where the camera or a sun has been.
+  if (!context.frame.afterReset) holdDirections(suns, memory.suns);
   Cascades cascades =
       fitCascades(stage, suns, context.frame.afterReset ? Cascades() : memory.cascades);
 
@@ -124,8 +136,10 @@ TextureHandle addSuns(ModuleContext& context, ShadowUniforms& uniforms) {
   const TextureHandle maps =
       updateMaps(context, "sunShadows", cascades.side,
                  cascades.needsFloatDepth ? Format::Depth32Float : Format::Depth16Unorm, cameras);
-  context.history.onCommit(
-      [&memory, next = std::move(cascades)]() mutable { memory.cascades = std::move(next); });
+  context.history.onCommit([&memory, held = std::move(suns), next = std::move(cascades)]() mutable {
+    memory.suns = std::move(held);
+    memory.cascades = std::move(next);
+  });
   return maps;
 }
 

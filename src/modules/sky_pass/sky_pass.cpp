@@ -34,7 +34,8 @@ struct FogUniforms {
 FogUniforms heightFogOf(const ModuleContext& context) {
   const Settings& settings = context.settings;
   if (!settings.get(fogEnabledSetting)) return {};
-  const double height = settings.get(fogHeightSetting) - context.draw.camera.position().y;
+  const double eye = context.draw.camera.position().y + context.draw.scene.origin().y;
+  const double height = settings.get(fogHeightSetting) - eye;
   const vec3 color = parseColor(settings.get(fogColorSetting)).value_or(vec3(1));
   return {.albedo = {srgbToLinear(color.r), srgbToLinear(color.g), srgbToLinear(color.b)},
           .density = static_cast<float>(settings.get(fogDensitySetting)),

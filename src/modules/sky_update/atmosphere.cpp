@@ -56,11 +56,21 @@ float altitudeOf(double metres) {
 }
 
 /// The camera's altitude in steps too small to see, so that most moves rebuild nothing.
-float viewAltitude(const Atmosphere& atmosphere, const Camera& camera) {
+float viewAltitude(const Atmosphere& atmosphere, const DrawContext& draw) {
   const double base = atmosphere.altitude;
-  const double height = camera.position().y;
+  const double height = draw.camera.position().y + draw.scene.origin().y;
   if (std::abs(height) < base / 16) return altitudeOf(base);
   return altitudeOf(std::exp2(std::round(32 * std::log2(std::max(base + height, 1.0))) / 32));
+}
+
+/// The direction that tables are built for. In real time it stays until the sun has moved by enough
+/// to change the sky by about 1%, which is the less the nearer the sun is to the horizon.
+vec3 heldDirection(const ModuleContext& context, const vec3& toSun) {
+  vec3& held = context.shared.state<vec3>("sky sun");
+  const float tolerance = std::clamp(0.01F * toSun.y, 1e-4F, 0.005F);
+  if (context.frame.offline || context.frame.afterReset || glm::distance(held, toSun) > tolerance)
+    held = toSun;
+  return held;
 }
 
 bool showsAerialPerspective(const DrawContext& draw) {
@@ -157,16 +167,18 @@ void updateAtmosphere(ModuleContext& context, const Atmosphere& atmosphere) {
   uniforms.groundAlbedo = atmosphere.groundAlbedo;
   tables.multipleScattering = tables.build(context.shared, scatteringTable);
   uniforms.altitude = altitudeOf(atmosphere.altitude);
-  uniforms.toSun.y = sun.toSun.y;
+  const vec3 held = heldDirection(context, sun.toSun);
+  uniforms.toSun.y = held.y;
   SkyTables sky{uniforms, tables.transmittance, tables.build(context.shared, skyViewTable)};
 
-  sky.uniforms.toSun = vec4(sun.toSun, 0);
+  sky.uniforms.toSun = vec4(held, 0);
   const TextureHandle cube =
       prefilteredCube(context, {.contents = hashOf(sky.uniforms), .side = 128, .smooth = true},
                       [&](PassBuilder& pass) {
                         pass.sample("skyView", sky.skyView);
                         pass.setUniform("atmosphere", sky.uniforms);
                       });
+  sky.uniforms.toSun = vec4(sun.toSun, 0);
   sky.uniforms.sunRadius = sun.angularRadius;
   sky.uniforms.tableScale = vec4(sun.illuminance / tableLux, 0);
   context.blackboard.set(FrameResources::environmentLight, {cube, sky.uniforms.tableScale});
@@ -177,7 +189,7 @@ void updateAtmosphere(ModuleContext& context, const Atmosphere& atmosphere) {
   }
 
   // The scene is lit from its own altitude, whereas the camera may be far above that.
-  sky.uniforms.altitude = viewAltitude(atmosphere, context.draw.camera);
+  sky.uniforms.altitude = viewAltitude(atmosphere, context.draw);
   if (std::exchange(uniforms.altitude, sky.uniforms.altitude) != sky.uniforms.altitude) {
     sky.skyView = tables.build(context.history, skyViewTable);
   }
