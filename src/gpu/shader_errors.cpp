@@ -51,7 +51,7 @@ std::size_t bytesInCells(std::string_view line, std::size_t cells) {
   for (std::size_t filled = 0; filled < cells && end < line.size();) {
     const std::size_t start = end++;
     while (end < line.size() && !startsCharacter(line[end])) ++end;
-    const bool wide = fmt::formatted_size("{:2}", line.substr(start, end - start)) == end - start;
+    const bool wide = fmt::format("{:2}", line.substr(start, end - start)).size() == end - start;
     filled += wide ? 2 : 1;
   }
   return end;

@@ -1,1 +1,3 @@
-weft_test(gpu test_pixels)
+find_package(X11 REQUIRED)
+
+weft_test(gpu test_pixels X11::X11)

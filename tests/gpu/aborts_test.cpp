@@ -230,6 +230,25 @@ TEST(Aborts, ShadersThatWouldOverflowTheCompilersStackAreRefused) {
       testing::ElementsAre("a"));
 }
 
+// On lavapipe 22 the layout skips the fourth place, and each value must still arrive.
+TEST(Aborts, AShaderMayBranchOnAnyOfItsUniforms) {
+  constexpr int uniforms = 6;
+  const Shader shader = Shader::fromText(
+      repeated("var<uniform> u{0}: vec4u;", uniforms) +
+      "var<storage, read_write> result: array<u32>; @compute @workgroup_size(1) fn main() {" +
+      repeated("if (u{0}.y > 0u) {{ result[0] += u{0}.x; }}", uniforms) +
+      repeated("result[1] = result[{1} % 4] * 3u ^ result[2];", 50) + "}");
+  const Buffer result(device(), 16, Usage::Storage | Usage::CopySource);
+  Encoder encoder(device());
+  encoder.bind("result", result);
+  for (int index = 0; index < uniforms; ++index) {
+    encoder.setUniform(fmt::format("u{}", index), uvec4(1 << index, index % 2, 0, 0));
+  }
+  encoder.dispatchGroups(shader, {1, 1, 1});
+  encoder.submit();
+  EXPECT_EQ(result.read().front(), std::byte{0b101010});
+}
+
 TEST(Aborts, NestedStructsAreReflectedInBoundedMemory) {
   const wgsl::Module module = reflect(
       Shader::fromText(repeated("struct S{0} {{ a: S{1}, b: S{1}, c: S{1}, d: S{1} }}", 15) +

@@ -1,0 +1,1 @@
+weft_benchmark(loading weft::weft weft::io)
