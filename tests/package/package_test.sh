@@ -66,20 +66,11 @@ check_starter() {
 
 check_notices() {
   local name
-  for name in libglm-dev libcli11-dev nlohmann-json3-dev libstb-dev \
-    wgpu-native/{wgpu-native,webgpu-headers}; do
+  # shellcheck source=scripts/packages.sh
+  source "$project/scripts/packages.sh"
+  for name in "${libraries[@]}" wgpu-native/{wgpu-native,webgpu-headers}; do
     [[ -s $1/$name.txt ]]
   done
-}
-
-# Commits the checkout as it stands, and sets `url`.
-publish() {
-  local git=(git --git-dir "$work/weft.git" --work-tree "$project")
-  git init --quiet --bare --initial-branch main weft.git
-  "${git[@]}" add --all
-  "${git[@]}" -c user.name=test -c user.email=test -c commit.gpgsign=false commit -qm Snapshot
-  url=file://$work/weft.git
-  cp -R "$project/examples/starter" .
 }
 
 test_installed() {
@@ -117,7 +108,13 @@ END
 }
 
 test_fetched() {
-  publish
+  # A repository with the checkout as it stands.
+  local git=(git --git-dir "$work/weft.git" --work-tree "$project") url=file://$work/weft.git
+  git init --quiet --bare --initial-branch main weft.git
+  "${git[@]}" add --all
+  "${git[@]}" -c user.name=test -c user.email=test -c commit.gpgsign=false commit -qm Snapshot
+  cp -R "$project/examples/starter" .
+
   # Only Weft's own targets get these, which make their commands a checkout's.
   if [[ -n $CCACHE ]]; then
     echo "set(CMAKE_COMPILE_WARNING_AS_ERROR ON)"
@@ -136,8 +133,7 @@ test_fetched() {
 
 # A stand-in for the conda client hands over the copy that this build uses.
 test_missing_wgpu() {
-  publish
-  mkdir -p bin conda/{conda-meta,include,lib} unpacked/info/licenses
+  mkdir -p user bin conda/{conda-meta,include,lib} unpacked/info/licenses
   cp "$WGPU_HEADERS"/{webgpu,wgpu}.h conda/include/
   cp "$WGPU_LIBRARY" conda/lib/
   echo "{\"extracted_package_dir\": \"$work/unpacked\"}" >conda/conda-meta/wgpu-native-27.json
@@ -149,11 +145,21 @@ END
   chmod +x bin/micromamba
   PATH=$work/bin:$PATH
 
-  never configure starter -DWEFT_URL="$url" -DWEFT_FETCH_WGPU_NATIVE=OFF \
-    -DCMAKE_IGNORE_PATH="$(dirname "$WGPU_LIBRARY");$WGPU_HEADERS" &>output
+  # This project can find no library outside the work folder, and so no codec either.
+  cat >user/CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.25)
+project(user CXX)
+set(CMAKE_FIND_ROOT_PATH "$work")
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(WEFT_BUILD_IO OFF)
+add_subdirectory("$project" weft)
+END
+
+  never configure user -DWEFT_FETCH_WGPU_NATIVE=OFF &>output
   grep WgpuNative_ROOT output
-  configure starter -DWEFT_FETCH_WGPU_NATIVE=ON
-  grep -F "WgpuNative_LIBRARY:FILEPATH=$work/build/_deps/weft-build/" build/CMakeCache.txt
+  configure user -UWEFT_FETCH_WGPU_NATIVE
+  grep -F "WgpuNative_LIBRARY:FILEPATH=$work/build/weft/" build/CMakeCache.txt
 }
 
 test_headers() {
