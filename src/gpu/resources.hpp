@@ -72,11 +72,18 @@ NativeTexture createNativeTexture(const DeviceState& device, const TextureShape&
 
 void throwIfExpired(const TextureState& texture);
 
+/// Submitting a texture that its host has destroyed aborts the process, and nothing before that
+/// would notice.
+void throwIfDestroyed(const TextureState& texture);
+
 [[noreturn]] void throwUnusable(std::string_view label, bool foreign);
 
 /// Throws InvalidArgument unless a texture or buffer belongs to `device` and allows `usage`.
 template <class State>
 State& usable(State& object, const Device& device, Usage usage) {
+  if constexpr (requires { object.ofHost; }) {
+    if (object.ofHost) throwIfDestroyed(object);
+  }
   if (object.device != device || !includes(object.usage, usage)) {
     throwUnusable(object.label, object.device != device);
   }

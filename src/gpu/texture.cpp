@@ -143,10 +143,7 @@ void gpu::TextureState::restore() {
   // Releasing a window's texture that a lost device cannot present aborts the process.
   if (ofWindow) std::ignore = native.release();
   NativeTexture next;
-  if (ofHost) {
-    usage = Usage::None;
-    label = "host texture of a lost device";
-  } else if (!ofWindow) {
+  if (!ofHost && !ofWindow) {
     device.state().require(fmt::format("restoring '{}'", label), [&] {
       next = createNativeTexture(device.state(), shape, usage, label);
     });

@@ -45,6 +45,15 @@ Usage usageOf(WGPUTexture texture) {
 
 }  // namespace
 
+void gpu::throwIfDestroyed(const TextureState& texture) {
+  DeviceState& device = texture.device.state();
+  const auto view = [&] { NativeView(wgpuTextureCreateView(texture.native.get(), nullptr)); };
+  if (texture.native && !device.attempt(view)) return;
+  device.requireAlive("using the host's texture");
+  throw Error(ErrorCode::StaleHandle, "the host's texture was destroyed, or lost with its device",
+              {.resource = texture.label, .remedy = "adopt another"});
+}
+
 std::vector<WGPUFeatureName> usefulFeatures(WGPUAdapter adapter) {
   return shareAdapter(adapter).features;
 }
@@ -81,8 +90,9 @@ Texture adoptTexture(const Device& device, WGPUTexture texture) {
   return Texture(std::move(state));
 }
 
-WGPUDevice nativeDevice(const Device& device) {
-  return device.state().device.get();
+HostDevice nativeDevice(const Device& device) {
+  const gpu::DeviceState& state = device.state();
+  return {state.instance.get(), state.adapter.native.get(), state.device.get()};
 }
 
 WGPUTexture nativeTexture(const Texture& texture) {

@@ -109,13 +109,13 @@ ViewState ViewState::of(const FrozenFrame& frame, const Camera& camera, Size siz
                         const Device& device) {
   const FrameState& state = frame.state;
   return {.camera = camera,
-          .origin = state.scene.origin(),
+          .origin = frame.origin,
           .size = size,
           .time = state.time,
           .preExposure = frame.preExposure,
           .scene = state.scene.identity(),
           .instant = frame.gpuScene.instant(),
-          .nodeRevision = state.scene.nodeTable().log.revision(),
+          .nodeRevision = frame.nodeRevision,
           .solverVersion = state.solverVersion,
           .lighting = state.lighting,
           .deviceGeneration = device.generation()};

@@ -11,6 +11,8 @@ struct FrozenFrame {
   const FrameState& state;
   const GpuScene& gpuScene;
   float preExposure;
+  dvec3 origin = state.scene.origin();
+  std::uint64_t nodeRevision = state.scene.nodeTable().log.revision();
 };
 
 /// A camera at one instant, with all that the view's next frame compares itself with.

@@ -33,7 +33,7 @@ void replaceDevice(const Device& device, const HostDevice& host);
 Texture adoptTexture(const Device& device, WGPUTexture texture);
 
 /// These add no reference, and change when the device recovers.
-WGPUDevice nativeDevice(const Device& device);
+HostDevice nativeDevice(const Device& device);
 WGPUTexture nativeTexture(const Texture& texture);
 WGPUBuffer nativeBuffer(const Buffer& buffer);
 

@@ -23,7 +23,6 @@ struct ScreenRadiance {
   /// Fog-free and pre-exposed, with mips. It is premultiplied by an alpha that is 0 for the sky,
   /// and for surfaces that the last frame did not show.
   TextureHandle color{};
-  float historyScale = 1;  ///< From the last frame's pre-exposure to this one's.
 };
 
 namespace FrameResources {

@@ -11,6 +11,7 @@ const OTHER = 0.2;
 var sceneDepthAttachment: texture_depth_2d;
 var tracedDepth: texture_depth_2d;
 var motionVector: texture_2d<f32>;
+var reactiveMask: texture_2d<f32>;
 var preview: texture_2d<f32>;
 var history: texture_2d<f32>;
 var<uniform> previousDepthPlane: vec4f;
@@ -49,6 +50,11 @@ fn shadePixel(pixel: vec2u) -> vec4f {
   let before = vec2f(pixel) + 0.5 - velocityOf(pixel, depth, point) * vec2f(0.5, -0.5) * view.size;
   let expected = logDepth(dot(previousDepthPlane, point));
   let found = closestTo(expected, clampToView(vec2i(before)));
-  return finiteColor(vec4f(found.rgb * historyScale, 1.0)) * f32(abs(found.a - expected) < OTHER);
+  var trust = f32(abs(found.a - expected) < OTHER);
+#if has(reactiveMask)
+  let texel = pixel * textureDimensions(reactiveMask) / vec2u(view.size);
+  trust *= 1.0 - saturate(textureLoad(reactiveMask, texel, 0).r);
+#endif
+  return finiteColor(vec4f(found.rgb * historyScale, 1.0)) * trust;
 #endif
 }

@@ -2,6 +2,7 @@
 #include <weft/draw/scene_renderer.hpp>
 #include <weft/frame/pixel_pass.hpp>
 #include <weft/modules/screen_space_light.hpp>
+#include <weft/pipeline/reactive_mask.hpp>
 #include <weft/pipeline/screen_space.hpp>
 
 #include "modules_shaders.hpp"
@@ -20,20 +21,15 @@ bool tracesGlass(const ModuleContext& context) {
   return context.renderQueue.hasGlass() && context.blackboard.has(tracedDepth);
 }
 
-float historyScale(ModuleContext& context) {
-  const float now = context.draw.uniforms.preExposure;
-  auto& before = context.history.state<float>("previous pre-exposure");
-  context.history.onCommit([&before, now] { before = now; });
-  return before > 0 ? now / before : 1;
-}
-
 class ScreenRadianceModule : public RenderModule {
  public:
   ScreenRadianceModule()
-      : RenderModule(
-            {.type = "ScreenRadiance",
-             .reads = lightingReads({{visibleSurfaces}, {sceneDepthAttachment}, glassDepth}),
-             .writes = {screenRadiance}}) {}
+      : RenderModule({.type = "ScreenRadiance",
+                      .reads = lightingReads({{visibleSurfaces},
+                                              {sceneDepthAttachment},
+                                              glassDepth,
+                                              {.resource = reactiveMask, .optional = true}}),
+                      .writes = {screenRadiance}}) {}
 
   Preparation prepare(const ModuleContext& context) override {
     Preparation preparation{.enabled = context.isRequired(screenRadiance)};
@@ -43,9 +39,13 @@ class ScreenRadianceModule : public RenderModule {
 
   void setup(ModuleContext& context) override {
     Graph& graph = context.graph;
-    const float scale = historyScale(context);
+    const HistoryUse use{.kind = HistoryKind::Color,
+                         .masked = context.blackboard.has(reactiveMask),
+                         .converts = true};
     const TextureHandle previous =
-        context.history.importPreviousIfCompatible(historyDesc.label, historyDesc);
+        context.history.importPreviousIfCompatible(historyDesc.label, historyDesc, use);
+    const float scale =
+        context.draw.preExposureRatio * context.history.conversion(historyDesc.label);
     const TextureHandle preview = previous ? TextureHandle() : lightPreview(context);
     const std::uint32_t mips = std::min(context.draw.renderSize.mipCount(), 6U);
     TextureHandle chain = graph.createTexture(
@@ -56,6 +56,7 @@ class ScreenRadianceModule : public RenderModule {
       readDepths(context, pass);
       pass.sample(previous ? Name("history") : Name("preview"), previous ? previous : preview);
       if (!context.frame.offline) context.read(pass, motionVector);
+      if (previous) context.readIfPresent(pass, reactiveMask);
       pass.setUniform("previousDepthPlane", previousDepthPlane(context.draw));
       pass.setUniform("historyScale", scale);
       chain = shadePixels(pass, context.draw.device, recall_, chain.mip(0));
@@ -66,7 +67,7 @@ class ScreenRadianceModule : public RenderModule {
         chain = shadePixels(pass, context.draw.device, halve_, chain.mip(mip));
       });
     }
-    context.blackboard.set(screenRadiance, {chain, scale});
+    context.blackboard.set(screenRadiance, {chain});
   }
 
  private:

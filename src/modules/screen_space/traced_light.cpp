@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <weft/modules/screen_space_light.hpp>
+#include <weft/pipeline/reactive_mask.hpp>
 #include <weft/pipeline/screen_space.hpp>
 
 #include "modules_shaders.hpp"
@@ -37,12 +38,13 @@ class TracedLight : public RenderModule {
                       .reads = {{sceneDepthAttachment},
                                 {hiZ},
                                 {screenRadiance},
-                                {.resource = tracedDepth, .optional = true}},
+                                {.resource = tracedDepth, .optional = true},
+                                {.resource = reactiveMask, .optional = true}},
                       .writes = {lobe.key},
                       .disabledBy = std::string(lobe.enabled->info().key) + "=false"}),
         lobe_(lobe),
         trace_(shaderFor(lobe, "screen_space/trace.wgsl")),
-        filter_(shaderFor(lobe, "screen_space/filter.wgsl")) {}
+        filter_(shaderFor(lobe, "screen_space/filter.wgsl").define("REPROJECTS_COLOR")) {}
 
   Preparation prepare(const ModuleContext& context) override {
     Preparation preparation{.enabled = context.settings.get(*lobe_.enabled)};
@@ -88,11 +90,16 @@ class TracedLight : public RenderModule {
     return context.graph.addPass(type() + "Filter", [&](PassBuilder& pass) {
       pass.sample("noisy", noisy);
       if (context.frame.offline) return fill(pass, filter_, pass.createTexture(desc));
-      if (const auto previous = context.history.importPreviousIfCompatible(desc.label, desc)) {
+      const HistoryUse use{.kind = HistoryKind::Color,
+                           .masked = context.blackboard.has(reactiveMask),
+                           .converts = true};
+      if (const auto previous = context.history.importPreviousIfCompatible(desc.label, desc, use)) {
+        context.readIfPresent(pass, reactiveMask);
         pass.sample("previous", previous);
         context.read(pass, motionVector);
         pass.setUniform("previousDepthPlane", previousDepthPlane(context.draw));
-        pass.setUniform("historyScale", context.blackboard.expect(screenRadiance).historyScale);
+        pass.setUniform("historyScale",
+                        context.draw.preExposureRatio * context.history.conversion(desc.label));
       }
       return fill(pass, filter_, context.history.createNext(desc.label, desc));
     });

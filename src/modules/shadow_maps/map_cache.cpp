@@ -35,19 +35,15 @@ void drawCasters(const DrawContext& view, const Camera& camera, PassContext& gpu
   renderer.renderDepth(renderer.cull(camera), {.doubleSided = true});
 }
 
-}  // namespace
-
-TextureHandle updateMaps(ModuleContext& context, std::string_view name, std::uint32_t side,
-                         Format format, std::span<const Camera> cameras) {
+TextureHandle updateOwnMaps(ModuleContext& context, std::string_view name, const TextureDesc& desc,
+                            std::span<const Camera> cameras) {
   const DrawContext& draw = context.draw;
-  const auto layers = static_cast<std::uint32_t>(cameras.size());
   auto& contents = context.history.state<Contents>(name);
-  const Kept<TextureHandle> kept =
-      context.history.cache(name, {.format = format, .size = {side, side}, .layers = layers}, 0);
+  const Kept<TextureHandle> kept = context.history.cache(name, desc, 0);
   TextureHandle maps = kept.handle;
   context.graph.setDomain(maps, "reversed Z from the light");
 
-  for (std::uint32_t layer = 0; layer < layers; ++layer) {
+  for (std::uint32_t layer = 0; layer < desc.layers; ++layer) {
     const Camera& camera = cameras[layer];
     if (kept.valid && contents.cameras.at(layer) == camera &&
         castersAreUnchanged(contents, draw.gpuScene, camera)) {
@@ -64,6 +60,42 @@ TextureHandle updateMaps(ModuleContext& context, std::string_view name, std::uin
                                                        draw.gpuScene.casterRevision()}]() mutable {
     contents = std::move(next);
   });
+  return maps;
+}
+
+/// Maps that a view has brought up to an instant, for other views of that instant to read.
+struct Offer {
+  const History* lender;
+  std::weak_ptr<const DeviceImage> maps;
+  std::vector<Camera> cameras;
+  std::uint64_t instant;
+};
+
+}  // namespace
+
+TextureHandle updateMaps(ModuleContext& context, std::string_view name, std::uint32_t side,
+                         Format format, std::span<const Camera> cameras) {
+  Graph& graph = context.graph;
+  const TextureDesc desc{
+      .format = format, .size = {side, side}, .layers = static_cast<std::uint32_t>(cameras.size())};
+  const std::uint64_t instant = context.draw.gpuScene.instant();
+  auto& offers = context.shared.state<std::vector<Offer>>(name);
+  std::erase_if(offers, [&](const Offer& offer) {
+    return offer.instant != instant || offer.lender == &context.history || offer.maps.expired();
+  });
+  for (const Offer& offer : offers) {
+    const Texture lent = Texture::behind(offer.maps.lock());
+    if (lent.shape() == graph.shapeOf(desc) && std::ranges::equal(offer.cameras, cameras))
+      return graph.importTexture(name, lent, declared::Lifetime::History);
+  }
+
+  const TextureHandle maps = updateOwnMaps(context, name, desc, cameras);
+  const auto& texture = *static_cast<const Texture*>(graph.resource(maps).object);
+  context.shared.onCommit(
+      [&offers, offer = Offer{&context.history,
+                              texture.asImage(),
+                              {cameras.begin(), cameras.end()},
+                              instant}]() mutable { offers.push_back(std::move(offer)); });
   return maps;
 }
 

@@ -1,0 +1,1 @@
+weft_test(presentation test_rendering WgpuNative::WgpuNative)
