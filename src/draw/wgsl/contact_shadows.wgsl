@@ -24,7 +24,7 @@ fn isBlockedAt(ray: ContactRay, along: f32) -> bool {
 
 // Takes four steps towards the light, and returns 0 if one passes just behind a surface.
 fn contactShadow(receiver: Receiver, shadow: Shadow) -> f32 {
-  let pixelSize = pixelSizeAt(distanceAlongView(receiver.position));
+  let pixelSize = pixelSizeOf(receiver);
   let reach = min(CONTACT_TEXELS * shadow.texelSize, 32.0 * pixelSize);
   let cosine = dot(receiver.normal, shadow.toLight);
   // It fades where the map is as fine as the screen, and where the ray skims its own surface.

@@ -98,6 +98,10 @@ fn pixelSizeAt(distance: f32) -> f32 {
   return select(distance, 1.0, view.orthographic != 0u) * view.unprojection.y * 2.0 / view.size.y;
 }
 
+fn pixelSizeOf(receiver: Receiver) -> f32 {
+  return pixelSizeAt(distanceAlongView(receiver.position));
+}
+
 // A facet that is turned from the light lies in its own mesh's shadow, yet smooth shading lights
 // it. Moving it towards the light, past its own edge, keeps the triangles from showing at the
 // terminator. Moving it far along its normal would also take it out of other things' shadows.
@@ -106,8 +110,7 @@ fn clearOfFacet(receiver: Receiver, toLight: vec3f, cosine: f32) -> vec3f {
     return receiver.position;
   }
   let pixels = receiver.normal + toLight * (LIT_PART_OF_FACET * view.size.y);
-  let pixelSize = pixelSizeAt(distanceAlongView(receiver.position));
-  return receiver.position + pixels * (pixelSize * saturate(-32.0 * cosine));
+  return receiver.position + pixels * (pixelSizeOf(receiver) * saturate(-32.0 * cosine));
 }
 
 // Light fades before LEAST_LIT_COSINE, where a normal map would show a cut along facets' edges.
@@ -174,7 +177,8 @@ fn sunShadow(slot: u32, receiver: Receiver) -> Shadow {
     slot * shadows.cascadeCount + cascade,
     shadows.sunSide,
     sun.tangent / depthPerTexel,
-    sun.tangent * longestRay * scale);
+    sun.tangent * longestRay * scale,
+    shadow.texelSize / pixelSizeOf(receiver));
   shadow.lit = facingShare(normal.z);
   if (max(abs(texels.x), abs(texels.y)) < shadows.sunSide / 2.0) {
     shadow.lit *= filterShadow(sunShadows, point, receiver.noise, shadows.mostRings);
@@ -233,7 +237,8 @@ fn lampShadow(index: u32, receiver: Receiver) -> Shadow {
       lamp.firstLayer + face,
       shadows.lampSide,
       spread,
-      2.0 * spread * nearness);
+      2.0 * spread * nearness,
+      texelSize / pixelSizeOf(receiver));
     shadow.lit =
       facingShare(cosine) * filterShadow(lampShadows, point, receiver.noise, shadows.mostRings);
   }
