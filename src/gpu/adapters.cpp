@@ -77,14 +77,17 @@ Adapter describe(WGPUAdapter native) {
   return adapter;
 }
 
-NativeInstance createInstance() {
+NativeInstance sharedInstance() {
   // With the default flags, every indirect call hides a validation pass.
   const WGPUInstanceExtras extras{
       .chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
       .backends = WGPUInstanceBackend_Primary,
       .flags = WGPUInstanceFlag_DiscardHalLabels};
   const WGPUInstanceDescriptor descriptor{.nextInChain = &extras.chain};
-  return NativeInstance(wgpuCreateInstance(&descriptor));
+  // It is never released: NVIDIA's driver fails to load after some thirty instances.
+  static WGPUInstance instance = wgpuCreateInstance(&descriptor);
+  wgpuInstanceAddRef(instance);
+  return NativeInstance(instance);
 }
 
 Adapter chooseAdapter(WGPUInstance instance, const DeviceOptions& options) {
@@ -114,7 +117,7 @@ Adapter chooseAdapter(WGPUInstance instance, const DeviceOptions& options) {
 }  // namespace gpu
 
 std::vector<AdapterInfo> listAdapters() {
-  const gpu::NativeInstance instance = gpu::createInstance();
+  const gpu::NativeInstance instance = gpu::sharedInstance();
   std::vector<AdapterInfo> infos;
   for (gpu::Adapter& adapter : gpu::enumerate(instance.get())) infos.push_back(adapter.info);
   return infos;

@@ -17,7 +17,8 @@ struct Adapter {
 /// Takes over the reference.
 Adapter describe(WGPUAdapter native);
 
-NativeInstance createInstance();
+/// A reference to the process's one instance.
+NativeInstance sharedInstance();
 
 /// Throws NoAdapter.
 Adapter chooseAdapter(WGPUInstance instance, const DeviceOptions& options);

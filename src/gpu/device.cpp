@@ -111,7 +111,7 @@ std::string flatten(std::string_view message) {
 
 Device::Device(const DeviceOptions& options) : state_(std::make_shared<gpu::DeviceState>()) {
   state_->options = options;
-  state_->instance = gpu::createInstance();
+  state_->instance = gpu::sharedInstance();
   state_->open();
 }
 

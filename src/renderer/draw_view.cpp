@@ -185,9 +185,32 @@ void dropFirst(std::vector<T>& list, std::size_t count) {
              list.begin() + static_cast<std::ptrdiff_t>(std::min(count, list.size())));
 }
 
+FrameTime timeOf(FrameTime time, const FrameState& state, const SealedView& sealed,
+                 const ViewStore& store) {
+  time.time = state.time;
+  time.afterReset = sealed.followsCut;
+  if (sealed.followsCut) return time;
+  time.deltaTime = state.deltaTime.value_or(state.time - sealed.previous.time);
+  time.index += store.nextIndex;
+  return time;
+}
+
+/// Moves the view on to a frame that has been submitted.
+void advance(ViewStore& store, const SealedView& sealed, const ModuleContext& context) {
+  store.previous = sealed.current;
+  store.lease = Lease(context.draw.device);
+  store.nextIndex = sealed.followsCut ? 1 : store.nextIndex + 1;
+  store.renderSize = context.draw.renderSize;
+  store.outputShape = context.finalTarget.shape();
+  store.adaptive.noteRun(context.frame.offline);
+  // What a module asked for while this frame was built waits for the next.
+  dropFirst(store.requested.resets, sealed.requestedResets);
+  dropFirst(store.requested.regions, sealed.requestedRegions);
+}
+
 }  // namespace
 
-void drawView(Shared& shared, const FrozenFrame& frame, View& view, FrameTime time,
+void drawView(Shared& shared, const FrozenFrame& frame, View& view, const FrameTime& sampling,
               FrameResult::ViewResult& result) {
   const Size size = sizeOf(view);
   if (size.empty()) return;
@@ -195,20 +218,12 @@ void drawView(Shared& shared, const FrozenFrame& frame, View& view, FrameTime ti
   ViewStore& store = ViewStore::of(view, shared);
   const SealedView sealed =
       seal(frame, ViewState::of(frame, view.camera, size, device), store.previous, store.requested);
-  // What a module asks for while this frame is built waits for the next.
-  const std::size_t resetsTaken = store.requested.resets.size();
-  const std::size_t regionsTaken = store.requested.regions.size();
   std::shared_ptr<const Texture> own;
   if (!view.target || view.viewport)
     own = store.outputs.choose(device, size, view.target ? view.target.format() : view.format);
   const Texture target = own ? *own : view.target;
 
-  const std::uint32_t index = sealed.followsCut ? 0 : store.nextIndex;
-  time.time = frame.state.time;
-  time.deltaTime =
-      sealed.followsCut ? 0 : frame.state.deltaTime.value_or(time.time - sealed.previous.time);
-  time.index += index;
-  time.afterReset = sealed.followsCut;
+  const FrameTime time = timeOf(sampling, frame.state, sealed, store);
   const double scale = time.offline ? view.settings.get(resolutionScaleSetting)
                                     : store.adaptive.choose(view.settings, device, store.executor);
   DrawContext draw = drawContextOf(device, frame, sealed, scale);
@@ -234,16 +249,9 @@ void drawView(Shared& shared, const FrozenFrame& frame, View& view, FrameTime ti
   assemble(view, store, sealed, draw, context);
   submit(shared, view, store, context);
 
-  result = {.submitted = true, .resets = store.history.resetsDone(), .lease = Lease(device)};
-  store.previous = sealed.current;
-  store.lease = result.lease;
-  store.nextIndex = index + 1;
-  store.renderSize = draw.renderSize;
-  store.outputShape = target.shape();
+  advance(store, sealed, context);
+  result = {.submitted = true, .resets = store.history.resetsDone(), .lease = store.lease};
   store.outputs.commit(std::move(own));
-  store.adaptive.noteRun(time.offline);
-  dropFirst(store.requested.resets, resetsTaken);
-  dropFirst(store.requested.regions, regionsTaken);
   ViewStore::picksOf(view).clear();
   commitHistories(shared, store);
 }

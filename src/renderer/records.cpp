@@ -130,6 +130,14 @@ void ResetList::add(Reset reset, ResetRegion region) {
   if (!std::isfinite(reset.factor) || reset.factor <= 0) {
     throw Error(ErrorCode::InvalidArgument, "a reset's factor must be finite and above 0");
   }
+  if (const Texture& mask = region.mask) {
+    const TexelKind kind = infoOf(mask.format()).kind;
+    if (!includes(mask.usage(), Usage::Sampled) || mask.shape().depth > 0 ||
+        mask.shape().layers > 1 || kind == TexelKind::Uint || kind == TexelKind::Depth) {
+      throw Error(ErrorCode::InvalidArgument,
+                  "a reset's mask must be a 2D colour texture to sample");
+    }
+  }
   if (!region.empty()) {
     const bool geometric = !reset.history.empty() || reaches(reset.cause, HistoryKind::Occlusion);
     regions.push_back({std::move(region), geometric});
@@ -139,26 +147,27 @@ void ResetList::add(Reset reset, ResetRegion region) {
 
 SealedView seal(const FrozenFrame& frame, const ViewState& current,
                 const std::optional<ViewState>& previous, const ResetList& requested) {
-  const bool restarts =
-      outcomeOf(requested.resets, {}, {}).value_or(Reset()).cause == ResetCause::Restart;
-  SealedView sealed{
-      .current = current,
-      .previous = previous.value_or(current),
-      .resets = previous && !restarts ? findResets(frame, *previous, current) : ResetList()};
+  SealedView sealed{.current = current,
+                    .previous = current,
+                    .requestedResets = requested.resets.size(),
+                    .requestedRegions = requested.regions.size()};
   ResetList& list = sealed.resets;
+  if (std::ranges::count(requested.resets, Reset{ResetCause::Restart}) != 0) {
+    list.add({ResetCause::Restart});
+    return sealed;
+  }
+  if (previous) list = findResets(frame, *previous, current);
   list.resets.insert(list.resets.end(), requested.resets.begin(), requested.resets.end());
   for (const RejectedRegion& rejected : requested.regions) {
     addTransparentBoxes(frame.state.scene, list.regions.emplace_back(rejected).region);
   }
 
   const std::optional<Reset> ofAll = outcomeOf(list.resets, {}, {.masked = true, .converts = true});
-  sealed.followsCut = !previous || (ofAll && ofAll->policy == ResetPolicy::Reseed);
-  if (sealed.followsCut) {
-    sealed.previous = current;
-  } else {
-    sealed.previous.camera.transform[3] += dvec4(previous->origin - current.origin, 0);
-    sealed.previous.origin = current.origin;
-  }
+  if (!previous || (ofAll && ofAll->policy == ResetPolicy::Reseed)) return sealed;
+  sealed.followsCut = false;
+  sealed.previous = *previous;
+  sealed.previous.camera.transform[3] += dvec4(previous->origin - current.origin, 0);
+  sealed.previous.origin = current.origin;
   return sealed;
 }
 

@@ -38,7 +38,8 @@ struct ResetList {
   std::vector<Reset> resets;
   std::vector<RejectedRegion> regions;
 
-  /// Throws InvalidArgument if the policy, the factor and the region disagree.
+  /// Throws InvalidArgument if the policy, the factor and the region disagree, or the mask is
+  /// unfit.
   void add(Reset reset, ResetRegion region = {});
 };
 
@@ -46,8 +47,11 @@ struct ResetList {
 struct SealedView {
   ViewState current;
   ViewState previous;  ///< In the current origin. After a cut, its camera is the current one.
-  ResetList resets;    ///< Those that Weft has found, and then the caller's.
-  bool followsCut;
+  ResetList resets{};  ///< Those that Weft has found, and then the caller's.
+  bool followsCut = true;
+  // How many of the caller's it has taken.
+  std::size_t requestedResets = 0;
+  std::size_t requestedRegions = 0;
 };
 
 /// Throws InvalidArgument if the frame's lighting contradicts the view's last.

@@ -65,7 +65,8 @@ struct ViewStore {
 };
 
 /// Builds, runs and commits one frame of one view, and fills in `result` if it is submitted.
-void drawView(Shared& shared, const FrozenFrame& frame, View& view, FrameTime time,
+/// `sampling` says which sample of an offline image it is, if it is one.
+void drawView(Shared& shared, const FrozenFrame& frame, View& view, const FrameTime& sampling,
               FrameResult::ViewResult& result);
 
 }  // namespace weft::renderer

@@ -104,6 +104,23 @@ TEST(Loss, AOneCameraProgramWithItsOwnObjectsNeverSeesIt) {
   EXPECT_TRUE(matches(view.target.read(), expected, 1e-3F));
 }
 
+TEST(Loss, AHundredRecoveriesAndAHundredDevicesExhaustNothing) {
+  const auto isUsable = [](const Buffer& buffer) { return buffer.read().front() == std::byte{7}; };
+  const auto bufferOn = [](const Device& device) {
+    Buffer buffer(device, 16, Usage::CopySource | Usage::CopyTarget);
+    buffer.write(bytesOf(7U));
+    return buffer;
+  };
+  for (int opened = 0; opened < 100; ++opened) ASSERT_TRUE(isUsable(bufferOn(Device()))) << opened;
+  const Device device;
+  const Buffer buffer = bufferOn(device);
+  while (device.generation() < 100) {
+    device.simulateLoss();
+    device.recover();
+    ASSERT_TRUE(isUsable(buffer)) << device.generation();
+  }
+}
+
 TEST(Loss, EveryCallOnALostDeviceThrowsUntilItRecovers) {
   const Device device;
   const Texture texture = Texture::renderTarget(device, {2, 2});

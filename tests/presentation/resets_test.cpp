@@ -196,6 +196,19 @@ TEST(Rule5, ARegionIsNodesBoxesOrAMask) {
   EXPECT_TRUE(fails(ErrorCode::InvalidArgument, [&] { stage.view.reset({.factor = 0}); }));
 }
 
+TEST(Rule5, AnUnfitMaskIsRefusedOrForgottenByARestart) {
+  Stage stage;
+  const auto resetWith = [&](const Device& owner, Format format) {
+    stage.view.reset({Foam}, {.mask = Texture(owner, {{2, 2}, format}, Usage::Sampled)});
+    stage.draw();
+  };
+  EXPECT_TRUE(fails(ErrorCode::InvalidArgument, [&] { resetWith(device(), Format::R32Uint); }));
+  EXPECT_TRUE(fails(ErrorCode::InvalidArgument, [&] { resetWith(Device(), Format::R8Unorm); }));
+  stage.view.resetHistory();
+  stage.draw();
+  EXPECT_EQ(stage.ages(), vec3(1));
+}
+
 TEST(Rule5, AReaderWithoutAMaskResetsWhole) {
   Stage stage;
   const auto blind = Counter::of(stage.view, "blind", {.kind = HistoryKind::Color});
