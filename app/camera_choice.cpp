@@ -52,14 +52,15 @@ Camera cameraAt(const dvec3& eye, const dvec3& target) {
 }
 
 /// It sees from the camera to the far side of the scene.
-Lens orthographicLens(double height, const Camera& camera, const Scene& scene) {
+Lens madeOrthographic(Lens lens, double height, const Camera& camera, const Scene& scene) {
   const Bounds bounds = scene.bounds();
   const double reach =
       bounds.empty() ? 1 : glm::distance(camera.position(), bounds.center()) + bounds.radius();
-  return {.projection = Projection::Orthographic,
-          .halfHeight = height / 2,
-          .zNear = 0,
-          .zFar = 2 * reach};
+  lens.projection = Projection::Orthographic;
+  lens.halfHeight = height / 2;
+  lens.zNear = 0;
+  lens.zFar = 2 * reach;
+  return lens;
 }
 
 }  // namespace
@@ -106,7 +107,7 @@ Shot chooseShot(const Scene& scene, const CameraOptions& options, std::optional<
     lens->zFar = camera.lens.zFar;
   }
   if (options.orthographicHeight)
-    lens = orthographicLens(*options.orthographicHeight, camera, scene);
+    lens = madeOrthographic(lens.value_or(Lens()), *options.orthographicHeight, camera, scene);
   camera.lens = lens.value_or(camera.lens);
   camera.lens.zNear = options.zNear.value_or(camera.lens.zNear);
   camera.lens.zFar = options.zFar.value_or(camera.lens.zFar);

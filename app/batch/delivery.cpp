@@ -40,7 +40,7 @@ struct Delivery::Video {
 Delivery::Delivery(Progress& progress, double fps)
     : progress_(progress),
       fps_(fps),
-      writers_(std::clamp(std::thread::hardware_concurrency(), 1U, 32U), bytesForWriters),
+      writers_(std::clamp(std::thread::hardware_concurrency(), 2U, 32U) - 1, bytesForWriters),
       videoWriter_(1, bytesForWriters) {}
 
 bool Delivery::add(Parcel parcel) {

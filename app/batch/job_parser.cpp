@@ -48,6 +48,10 @@ double realOf(const Json& value) {
   return parseReal(textOf(value));
 }
 
+dvec3 scaleOf(const Json& value) {
+  return value.is_number() ? dvec3(realOf(value)) : vectorOf(value);
+}
+
 double amountOf(const Json& value) {
   expect(realOf(value) >= 0, "at least 0", textOf(value));
   return realOf(value);
@@ -80,12 +84,18 @@ dmat4 matrixOf(const Json& value) {
   return glm::transpose(rows);
 }
 
+double distanceFromIdentity(const dmat4& matrix) {
+  const dmat4 error = matrix - dmat4(1);
+  return glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) +
+         glm::length(error[3]);
+}
+
 dmat4 rigidMatrixOf(const Json& value) {
   const dmat4 matrix = matrixOf(value);
-  const dmat3 error = glm::transpose(dmat3(matrix)) * dmat3(matrix) - dmat3(1);
-  const double size = glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]);
-  expect(size < 0.01 && glm::determinant(matrix) > 0, "a rotation and a translation",
-         textOf(value));
+  const dmat3 axes(matrix);
+  expect(
+      distanceFromIdentity(dmat4(glm::transpose(axes) * axes)) < 0.01 && glm::determinant(axes) > 0,
+      "a rotation and a translation", textOf(value));
   return matrix;
 }
 
@@ -166,37 +176,59 @@ void readMembers(const Json& object, const Members& members) {
   });
 }
 
-/// The line's placement replaces the command line's, and so does its lens.
-void readCamera(const Json& value, CameraOptions& camera) {
-  CameraOptions given;
-  if (value.is_object()) {
-    const auto fromWorld = [](const Json& rows) {
-      return flipCameraAxes(glm::inverse(rigidMatrixOf(rows)));
-    };
-    const auto toWorld = [](const Json& rows) { return flipCameraAxes(rigidMatrixOf(rows)); };
-    readMembers(value, {{"name", into(given.name, nameOrIndexOf)},
-                        {"eye", into(given.eye, vectorOf)},
-                        {"target", into(camera.target, vectorOf)},
-                        {"world_to_camera", into(given.transform, fromWorld)},
-                        {"camera_to_world", into(given.transform, toWorld)},
-                        {"fov", into(given.yFov, asOption(parseFieldOfView))},
-                        {"intrinsics", into(given.intrinsics, intrinsicsOf)},
-                        {"ortho_height", into(given.orthographicHeight, amountOf)},
-                        {"near", into(camera.zNear, realOf)},
-                        {"far", into(camera.zFar, realOf)}});
-  } else {
-    given.name = textOf(value);
+/// Whether the object has any of the keys. It may not have two.
+bool hasOneOf(const Json& object, std::initializer_list<std::string_view> keys) {
+  const auto count = std::ranges::count_if(keys, [&](auto key) { return object.contains(key); });
+  if (count > 1) throw UsageError("give only one of " + listOf({keys.begin(), keys.end()}));
+  return count == 1;
+}
+
+dmat4 rolledTowards(const dvec3& up, const CameraOptions& camera) {
+  if (!camera.eye || !camera.target) throw UsageError("up needs eye and target");
+  const dmat4 axes(dvec4(0), dvec4(up, 0), dvec4(*camera.eye - *camera.target, 0),
+                   dvec4(*camera.eye, 1));
+  dmat4 transform(Camera{.transform = axes}.orientation());
+  transform[3] = axes[3];
+  return transform;
+}
+
+/// It takes what `--camera-json` writes, too. The line's placement replaces the command line's, and
+/// so does its lens.
+void readCamera(const Json& value, CameraOptions& camera, std::optional<Size>& size) {
+  CameraOptions given{.target = camera.target};
+  std::optional<dvec3> up;
+  std::optional<dmat4> fromWorld;
+  std::string projection = "perspective";
+  const auto farOf = [](const Json& far) { return far.is_null() ? Lens().zFar : realOf(far); };
+  readMembers(value, {{"name", into(given.name, nameOrIndexOf)},
+                      {"eye", into(given.eye, vectorOf)},
+                      {"target", into(given.target, vectorOf)},
+                      {"up", into(up, vectorOf)},
+                      {"world_to_camera", into(fromWorld, rigidMatrixOf)},
+                      {"camera_to_world", into(given.transform, rigidMatrixOf)},
+                      {"fov", into(given.yFov, asOption(parseFieldOfView))},
+                      {"intrinsics", into(given.intrinsics, intrinsicsOf)},
+                      {"ortho_height", into(given.orthographicHeight, amountOf)},
+                      {"projection", into(projection, stringOf)},
+                      {"size", into(size, asOption(parseSize, 'x'))},
+                      {"near", into(camera.zNear, realOf)},
+                      {"far", into(camera.zFar, farOf)}});
+  if (fromWorld && given.transform && distanceFromIdentity(*fromWorld * *given.transform) > 0.01)
+    throw UsageError("world_to_camera and camera_to_world disagree; give one");
+  if (fromWorld && !given.transform) given.transform = glm::inverse(*fromWorld);
+  if (given.transform) given.transform = flipCameraAxes(*given.transform);
+  if (up) given.transform = rolledTowards(*up, given);
+  if (projection != "perspective") {
+    expect(projection == "orthographic" && given.intrinsics && size,
+           "perspective, or orthographic with intrinsics and size", projection);
+    given.orthographicHeight = size->height / given.intrinsics->y;
   }
-  const auto givesOneOf = [&](std::initializer_list<std::string_view> keys) {
-    const auto count = std::ranges::count_if(keys, [&](auto key) { return value.contains(key); });
-    if (count > 1) throw UsageError("give only one of " + listOf({keys.begin(), keys.end()}));
-    return count == 1;
-  };
-  if (givesOneOf({"name", "eye", "world_to_camera", "camera_to_world"}) || !value.is_object()) {
+  camera.target = given.target;
+  if (hasOneOf(value, {"name", "eye", fromWorld ? "world_to_camera" : "camera_to_world"})) {
     std::tie(camera.name, camera.eye, camera.transform) =
         std::tie(given.name, given.eye, given.transform);
   }
-  if (givesOneOf({"fov", "intrinsics", "ortho_height"})) {
+  if (hasOneOf(value, {"fov", "intrinsics", "ortho_height"})) {
     std::tie(camera.yFov, camera.intrinsics, camera.orthographicHeight) =
         std::tie(given.yFov, given.intrinsics, given.orthographicHeight);
   }
@@ -206,7 +238,7 @@ Members membersOf(NodeChange& node) {
   return {{"matrix", into(node.matrix, matrixOf)},
           {"translation", into(node.translation, vectorOf)},
           {"rotation", into(node.rotation, rotationOf)},
-          {"scale", into(node.scale, vectorOf)},
+          {"scale", into(node.scale, scaleOf)},
           {"weights", into(node.weights, weightsOf)},
           {"visible", into(node.visible, flagOf)}};
 }
@@ -239,8 +271,11 @@ Reader intoChanges(std::vector<Change>& changes) {
   };
 }
 
-Members membersOf(Pose& pose) {
-  return {{"camera", [&](const Json& value) { readCamera(value, pose.camera); }},
+Members membersOf(Pose& pose, std::optional<Size>& size) {
+  const auto camera = [&](const Json& value) {
+    readCamera(value.is_object() ? value : Json{{"name", value}}, pose.camera, size);
+  };
+  return {{"camera", camera},
           {"time", [&](const Json& value) { pose.time = pose.clock = realOf(value); }},
           {"animation", into(pose.animation, nameOrIndexOf)},
           {"nodes", intoChanges(pose.nodes)}};
@@ -288,7 +323,7 @@ Job parseJob(std::string_view line, Job job) {
   const auto samplesIn = [](std::string_view text) {
     return parseCount(text, 1, ImageOptions::maxSamples);
   };
-  Members members = membersOf(job.pose);
+  Members members = membersOf(job.pose, job.size);
   members.insert(
       members.end(),
       {{"output", into(job.outputs.color, stringOf)},
@@ -304,7 +339,7 @@ Job parseJob(std::string_view line, Job job) {
        {"previous", [](const Json&) {}}});
   readMembers(object, members);
   forEachMember(object, [&](const std::string& key, const Json& value) {
-    if (key == "previous") readMembers(value, membersOf(job.previous.emplace(job.pose)));
+    if (key == "previous") readMembers(value, membersOf(job.previous.emplace(job.pose), job.size));
   });
   return job;
 }

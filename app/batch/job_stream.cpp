@@ -36,7 +36,8 @@ void JobStream::forEach(std::size_t scene, const Job& defaults, Progress& progre
                         const std::function<void()>& beforeWaiting) {
   LineReader lines(options_.jobs);
   for (std::uint64_t number = 0; const auto line = lines.next(beforeWaiting); ++number) {
-    const Origin origin{lines.name(), lines.number()};
+    const Origin origin{lines.name(), lines.number(),
+                        options_.scenes.size() > 1 ? options_.scenes[scene] : ""};
     // Every shard reads every line, to know which files the others write.
     const bool owned = options_.batch.shard.owns(scene * lineCount_.value_or(0) + number);
     try {

@@ -21,7 +21,9 @@ std::string clockText(double seconds) {
 
 /// Makes the exception that is being handled name the job's line, or else some file.
 Error placed(const Origin& origin) {
-  const ErrorContext place{.file = origin.file, .line = origin.line};
+  const ErrorContext place{.file = origin.file,
+                           .line = origin.line,
+                           .remedy = origin.scene.empty() ? "" : "the scene is " + origin.scene};
   try {
     throw;
   } catch (const Error& error) {

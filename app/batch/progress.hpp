@@ -15,6 +15,7 @@ namespace weft::app {
 struct Origin {
   std::string file{};
   std::uint32_t line = 0;
+  std::string scene{};  ///< Of a line that is run for several.
 };
 
 /// Where a run's time went, in milliseconds. All but the last are the rendering thread's.

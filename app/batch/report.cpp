@@ -60,6 +60,7 @@ std::string eventLine(std::string_view status, const Origin& origin,
                       const std::vector<std::string>& files, std::string_view error) {
   Json event{{"status", status}, {"input", origin.file}};
   if (origin.line != 0) event["line"] = origin.line;
+  if (!origin.scene.empty()) event["scene"] = origin.scene;
   if (!files.empty()) event["files"] = files;
   if (!error.empty()) event["error"] = error;
   return dump(event, -1);

@@ -1,9 +1,9 @@
 #include "batch/sweep.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <glm/geometric.hpp>
+#include <glm/common.hpp>
+#include <map>
 #include <numbers>
 #include <weft/scene/deformation.hpp>
 
@@ -30,19 +30,19 @@ void forEachPose(Scene& scene, std::span<const ClipState> clips, double duration
   poseScene(scene, clips);
 }
 
-std::vector<vec3> cornersOf(const Bounds& box, const dvec3& origin = dvec3(0)) {
+std::vector<vec3> cornersOf(const Bounds& box) {
   std::vector<vec3> corners;
   for (unsigned corner = 0; corner < 8; ++corner) {
     const glm::bvec3 high((corner & 1U) != 0, (corner & 2U) != 0, (corner & 4U) != 0);
-    corners.emplace_back(glm::mix(box.min, box.max, high) - origin);
+    corners.emplace_back(glm::mix(box.min, box.max, high));
   }
   return corners;
 }
 
-/// The greatest distance from a box's vertical axis, in each of its horizontal slices.
-class Profile {
+/// Which cells of a box hold a vertex.
+class Occupancy {
  public:
-  explicit Profile(const Bounds& box) : box_(box) {}
+  explicit Occupancy(const Bounds& box) : box_(box) {}
 
   /// An instanced mesh counts as its box.
   void add(const Scene& scene, NodeId id) {
@@ -64,39 +64,49 @@ class Profile {
     }
   }
 
-  /// A ring above and below each slice, relative to the box's centre.
-  [[nodiscard]] std::vector<vec3> rings() const {
-    constexpr int spokes = 48;
+  /// The middle of each such cell, relative to the box's centre.
+  [[nodiscard]] std::vector<vec3> points() const {
     std::vector<vec3> points;
-    for (int level = 0; level <= slices; ++level) {
-      const double radius =
-          std::max(radii_.at(std::max(level - 1, 0)), radii_.at(std::min(level, slices - 1)));
-      const double height = box_.halfExtent().y * (2.0 * level / slices - 1);
-      for (int spoke = 0; spoke < spokes; ++spoke) {
-        const double angle = 2 * std::numbers::pi * spoke / spokes;
-        points.emplace_back(radius * std::cos(angle), height, radius * std::sin(angle));
-      }
+    for (std::uint32_t index = 0; index < cells_.size(); ++index) {
+      const uvec3 cell = uvec3(index, index / side, index / (side * side)) % side;
+      if (cells_[index])
+        points.emplace_back((dvec3(cell) / (side - 1.0) * 2.0 - 1.0) * box_.halfExtent());
     }
     return points;
   }
 
  private:
-  static constexpr int slices = 32;
+  /// Half a cell is well within the margin that framing leaves.
+  static constexpr std::uint32_t side = 64;
 
   void add(std::span<const vec3> points, const dmat4& toWorld) {
-    const dvec3 center = box_.center();
-    const double height = std::max(box_.max.y - box_.min.y, 1e-300);
-    for (const vec3& local : points) {
-      const dvec3 point = toWorld * dvec4(local, 1);
-      const double slice = std::clamp((point.y - box_.min.y) / height * slices, 0.0, slices - 1.0);
-      double& radius = radii_.at(static_cast<std::size_t>(slice));
-      radius = std::max(radius, glm::length(dvec2(point.x - center.x, point.z - center.z)));
+    const dvec3 toCells = (side - 1.0) / glm::max(box_.max - box_.min, 1e-300);
+    for (const vec3& point : points) {
+      const dvec3 place = (dvec3(toWorld * dvec4(point, 1)) - box_.min) * toCells;
+      const uvec3 cell = glm::clamp(place + 0.5, 0.0, side - 1.0);
+      cells_[cell.x + side * (cell.y + side * cell.z)] = true;
     }
   }
 
   Bounds box_;
-  std::array<double, slices> radii_{};
+  std::vector<bool> cells_ = std::vector<bool>(std::size_t{side} * side * side);
 };
+
+/// At each height, the circle of the point that is farthest from the Y axis.
+std::vector<vec3> circlesOf(const std::vector<vec3>& points) {
+  constexpr int spokes = 48;
+  std::map<float, float> radii;
+  for (const vec3& point : points)
+    radii[point.y] = std::max(radii[point.y], std::hypot(point.x, point.z));
+  std::vector<vec3> circles;
+  for (const auto& [height, radius] : radii) {
+    for (int spoke = 0; spoke < spokes; ++spoke) {
+      const double angle = 2 * std::numbers::pi * spoke / spokes;
+      circles.emplace_back(radius * std::cos(angle), height, radius * std::sin(angle));
+    }
+  }
+  return circles;
+}
 
 Scene sceneOfPoints(std::vector<vec3> points, const dvec3& origin) {
   Scene scene;
@@ -124,17 +134,13 @@ std::optional<Scene> sweptOutline(Scene& scene, std::span<const ClipState> clips
   const Bounds standing = scene.bounds();
   Bounds swept;
   forEachPose(scene, clips, duration, [&] { swept.add(scene.bounds()); });
-  if (swept.empty()) return std::nullopt;
-  if (!turns) {
-    // Motion inside a scene, as in a room, leaves it its usual view.
-    if (swept.radius() <= 1.01 * standing.radius()) return std::nullopt;
-    return sceneOfPoints(cornersOf(swept, swept.center()), swept.center());
-  }
-  Profile profile(swept);
+  // Motion inside a scene, as in a room, leaves it its usual view.
+  if (swept.empty() || (!turns && swept.radius() <= 1.01 * standing.radius())) return std::nullopt;
+  Occupancy occupancy(swept);
   forEachPose(scene, clips, duration, [&] {
-    for (const NodeId id : scene.nodes()) profile.add(scene, id);
+    for (const NodeId id : scene.nodes()) occupancy.add(scene, id);
   });
-  return sceneOfPoints(profile.rings(), swept.center());
+  return sceneOfPoints(turns ? circlesOf(occupancy.points()) : occupancy.points(), swept.center());
 }
 
 }  // namespace weft::app

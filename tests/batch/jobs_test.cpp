@@ -9,6 +9,7 @@
 #include "batch/delivery.hpp"
 #include "batch/job.hpp"
 #include "support/pixels.hpp"
+#include "support/properties.hpp"
 #include "yard.hpp"
 
 namespace weft::test {
@@ -51,16 +52,38 @@ TEST_F(Batch, DepthUnprojectedWithTheExportedCameraLandsOnTheMesh) {
     }
   }
   EXPECT_GT(hits, 100);
+}
 
-  // The matrices go back in as they came out, and data alone needs no picture.
-  const Json job{
-      {"time", 0.25},
-      {"outputs", {{"depth", "again.exr"}}},
-      {"camera",
-       {{"world_to_camera", camera["world_to_camera"]}, {"intrinsics", camera["intrinsics"]}}}};
-  writeFile("jobs.jsonl", job.dump());
-  render("yard.gltf --jobs jobs.jsonl");
-  EXPECT_TRUE(matches(loadImage("again.exr"), depth, 1e-4F));
+TEST_F(Batch, AnExportedCameraGoesBackIntoAJob) {
+  writeFile("jobs.jsonl", R"({"camera": {"eye": [2, 3, 4], "intrinsics": [50, 40, 9, 13]}}
+    {"camera": {"eye": [0, 5, 0], "target": [0, 0, 0], "up": [1, 0, 0], "ortho_height": 4}})");
+  render("yard.gltf --size 21x30 --jobs jobs.jsonl --aov depth=#.exr --camera-json #.json");
+  const Json above = Json::parse(readFile("1.json"));
+  EXPECT_EQ(above["world_to_camera"][1], Json({-1, 0, 0, 0}));
+  EXPECT_NEAR(loadImage("1.exr").at(12, 15).x, 4, 1e-4);
+  const Json first{{"camera", Json::parse(readFile("0.json"))}};
+  writeFile("jobs.jsonl", first.dump() + '\n' + Json{{"camera", above}}.dump());
+  render("yard.gltf --jobs jobs.jsonl --aov depth=again#.exr");
+  EXPECT_TRUE(matches(loadImage("again0.exr"), loadImage("0.exr"), 1e-4F));
+  EXPECT_TRUE(matches(loadImage("again1.exr"), loadImage("1.exr"), 1e-4F));
+}
+
+TEST_F(Batch, OpenExrReadsBackExactlyWhatWasWritten) {
+  EXPECT_TRUE(holdsFor(60, [] {
+    constexpr std::array formats{Format::R16Float,  Format::RGBA16Float, Format::R32Float,
+                                 Format::RG32Float, Format::RGBA32Float, Format::R32Uint};
+    const std::uint32_t range = oneIn(2) ? 2 : 60'000;  // Blocks that compress, and noise.
+    const Image image =
+        imageOf({1 + pick(20), 1 + pick(40)}, formats.at(pick(formats.size())), [&](auto, auto) {
+          return vec4(pick(range), pick(range), pick(range), pick(range)) / 1.1F;
+        });
+    saveImage(image, "a.exr");
+    const bool grey = infoOf(image.format()).channels == 1;
+    const auto expected = [&](auto x, auto y) {
+      return grey ? vec4(vec3(image.at(x, y).x), 1) : image.at(x, y);
+    };
+    RC_ASSERT(static_cast<bool>(matches(loadImage("a.exr"), expected, 0)));
+  }));
 }
 
 TEST_F(Batch, EachKindOfFileKeepsItsValues) {

@@ -1,6 +1,9 @@
 #include "codecs/codecs.hpp"
 
 #include <fmt/core.h>
+#include <libdeflate.h>
+
+#include <memory>
 
 namespace weft::io {
 namespace {
@@ -48,6 +51,16 @@ Image decodeImage(Bytes file) {
   Image image(checkedSize(codec, file), codec.format);
   codec.decode(file, image);
   return image;
+}
+
+std::string deflated(Bytes bytes) {
+  thread_local const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)>
+      compressor(libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+  if (!compressor) throw std::bad_alloc();
+  std::string packed(libdeflate_zlib_compress_bound(compressor.get(), bytes.size()), '\0');
+  packed.resize(libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(),
+                                         packed.data(), packed.size()));
+  return packed;
 }
 
 void failDecoding(std::string_view kind, std::string_view reason) {

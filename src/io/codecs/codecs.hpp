@@ -24,6 +24,9 @@ extern const Codec webpCodec;
 extern const Codec hdrCodec;
 extern const Codec exrCodec;
 
+/// A zlib stream, made quickly: compression is most of a batch render's time.
+std::string deflated(Bytes bytes);
+
 /// NumPy's array file, which is only written.
 std::string encodeNpy(const Image& image);
 

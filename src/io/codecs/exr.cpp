@@ -3,7 +3,6 @@
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
-#include <ImfOutputFile.h>
 #include <ImfStdIO.h>
 
 #include <array>
@@ -13,6 +12,7 @@
 namespace weft::io {
 namespace {
 
+constexpr std::string_view signature = "v/1\x01";
 constexpr std::array channelNames{"R", "G", "B", "A"};
 
 /// Runs `action` on a stream of the file, and turns OpenEXR's exceptions into Weft's.
@@ -76,35 +76,85 @@ void decode(Bytes file, Image& image) {
   });
 }
 
-std::string encode(const Image& image) {
-  const FormatInfo& info = infoOf(image.format());
-  const std::size_t channelBytes = info.bytes / info.channels;
-  Imf::PixelType type = channelBytes == 2 ? Imf::HALF : Imf::FLOAT;
-  if (info.kind == TexelKind::Uint) type = Imf::UINT;
+template <class T>
+void append(std::string& file, T value) {
+  file.resize(file.size() + sizeof value);
+  std::memcpy(&file[file.size() - sizeof value], &value, sizeof value);
+}
 
+/// Rows as the file holds them: channel by channel, in the order of their names, so A, B, G, R.
+template <class Sample>
+std::string planarRows(const Image& image, std::uint32_t first, std::uint32_t count) {
+  const std::size_t texelBytes = infoOf(image.format()).bytes;
+  std::string rows(count * image.rowBytes(), '\0');
+  char* to = rows.data();
+  for (std::uint32_t y = first; y < first + count; ++y) {
+    const std::span row = image.bytes().subspan(y * image.rowBytes(), image.rowBytes());
+    for (std::size_t end = texelBytes; end > 0; end -= sizeof(Sample)) {
+      for (std::size_t at = end - sizeof(Sample); at < row.size(); at += texelBytes) {
+        std::memcpy(to, &row[at], sizeof(Sample));
+        to += sizeof(Sample);
+      }
+    }
+  }
+  return rows;
+}
+
+/// OpenEXR's ZIP: the even bytes and then the odd ones, each as its difference from the last.
+std::string zipped(const std::string& rows) {
+  const std::size_t half = rows.size() / 2;
+  std::string differences(rows.size(), '\0');
+  const unsigned char* from = octets(rows.data());
+  unsigned char* to = octets(differences.data());
+  to[0] = from[0];
+  to[half] = from[1] - from[rows.size() - 2] + 128;
+  for (std::size_t at = 1; at < half; ++at) {
+    to[at] = from[2 * at] - from[2 * at - 2] + 128;
+    to[half + at] = from[2 * at + 1] - from[2 * at - 1] + 128;
+  }
+  const std::string packed = deflated(differences);
+  // A reader knows by their length that rows are stored as they are.
+  return packed.size() < rows.size() ? packed : rows;
+}
+
+std::string headerOf(const Image& image) {
+  const FormatInfo& info = infoOf(image.format());
+  Imf::PixelType type = info.bytes == 2 * info.channels ? Imf::HALF : Imf::FLOAT;
+  if (info.kind == TexelKind::Uint) type = Imf::UINT;
   Imf::Header header(static_cast<int>(image.size().width), static_cast<int>(image.size().height));
   header.compression() = Imf::ZIP_COMPRESSION;
-  header.zipCompressionLevel() = 1;
-  Imf::FrameBuffer frame;
   for (std::size_t channel = 0; channel < info.channels; ++channel) {
-    const char* name = info.channels == 1 ? "Y" : channelNames.at(channel);
-    header.channels().insert(name, Imf::Channel(type));
-    frame.insert(name, Imf::Slice::Make(type, &image.bytes()[channel * channelBytes],
-                                        header.dataWindow(), info.bytes, image.rowBytes()));
+    header.channels().insert(info.channels == 1 ? "Y" : channelNames.at(channel),
+                             Imf::Channel(type));
   }
   Imf::StdOSStream stream;
-  try {
-    Imf::OutputFile output(stream, header);
-    output.setFrameBuffer(frame);
-    output.writePixels(static_cast<int>(image.size().height));
-  } catch (const Iex::BaseExc& error) {
-    failEncoding("OpenEXR", error.what());
+  header.writeTo(stream);
+  return std::string(signature) + std::string{2, 0, 0, 0} + stream.str();
+}
+
+/// The pixels do not go through the library, which is tied to zlib.
+std::string encode(const Image& image) {
+  constexpr std::uint32_t rowsInBlock = 16;
+  const FormatInfo& info = infoOf(image.format());
+  const auto rowsOf =
+      info.bytes == 2 * info.channels ? planarRows<std::uint16_t> : planarRows<std::uint32_t>;
+  const std::uint32_t height = image.size().height;
+  std::string file = headerOf(image);
+  const std::uint64_t firstBlock =
+      file.size() + sizeof(std::uint64_t) * divideUp(height, rowsInBlock);
+  std::string blocks;
+  for (std::uint32_t y = 0; y < height; y += rowsInBlock) {
+    const std::string block = zipped(rowsOf(image, y, std::min(rowsInBlock, height - y)));
+    append<std::uint64_t>(file, firstBlock + blocks.size());
+    append(blocks, y);
+    append(blocks, static_cast<std::uint32_t>(block.size()));
+    blocks += block;
   }
-  return stream.str();
+  return file + blocks;
 }
 
 }  // namespace
 
-constinit const Codec exrCodec{"v/1\x01", Format::RGBA32Float, measure, decode, encode};
+constinit const Codec exrCodec{signature, Format::RGBA32Float, measure, decode, encode};
 
 }  // namespace weft::io

@@ -71,19 +71,13 @@ std::string sixteenBitRows(const Image& image) {
   return filteredRows(octets(samples.data()), image.rowBytes() / 2, image.size().height);
 }
 
-/// Not through libspng, which is tied to zlib: compression is most of a batch render's time.
+/// Not through libspng, which is tied to zlib.
 std::string encode(const Image& image) {
-  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
-  if (!compressor) throw std::bad_alloc();
   const FormatInfo& info = infoOf(image.format());
   const bool wide = info.kind == TexelKind::Uint;
   const std::string rows =
       wide ? sixteenBitRows(image)
            : filteredRows(octets(image.bytes().data()), image.rowBytes(), image.size().height);
-  std::string packed(libdeflate_zlib_compress_bound(compressor.get(), rows.size()), '\0');
-  packed.resize(libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), packed.data(),
-                                         packed.size()));
 
   const char bits = wide ? 16 : 8;
   const char colorType = info.channels == 1 ? 0 : 6;  // Grey, or RGBA.
@@ -91,7 +85,7 @@ std::string encode(const Image& image) {
   std::string file(signature);
   appendChunk(file, "IHDR",
               bigEndian(image.size().width) + bigEndian(image.size().height) + layout);
-  appendChunk(file, "IDAT", packed);
+  appendChunk(file, "IDAT", deflated(rows));
   appendChunk(file, "IEND", "");
   return file;
 }
