@@ -14,6 +14,7 @@
 #include "commands.hpp"
 #include "effect_command.hpp"
 #include "values.hpp"
+#include "viewer/view_command.hpp"
 
 namespace weft::app {
 namespace {
@@ -199,6 +200,17 @@ void addRender(CLI::App& program) {
   weft render car.glb --jobs poses.jsonl -o 'out/####.png' --aov 'id=out/####-id.png')");
 }
 
+void addView(CLI::App& program) {
+  const auto options = std::make_shared<SceneOptions>();
+  CLI::App& command = *program.add_subcommand("view", "Explore a scene and its frame in a window");
+  command.callback([options] { viewer::runViewer(*options); });
+  addSceneOptions(command, *options);
+  command.get_option("SCENE")->required(false);
+  command.footer(R"(Examples:
+  weft view car.glb
+  weft view car.glb --env sunset.hdr --config look.json --effect ink.wgsl)");
+}
+
 void addEffect(CLI::App& program) {
   auto [command, options] =
       addCommand(program, "effect", "Show or render a fullscreen WGSL effect", runEffect);
@@ -267,6 +279,7 @@ void run(int argc, char** argv) {
   weft bench car.glb --json
   weft render --help)");
   addRender(program);
+  addView(program);
   addEffect(program);
   addBench(program);
   addGraph(program);

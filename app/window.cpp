@@ -5,6 +5,9 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <span>
+#include <utility>
 #include <weft/core/error.hpp>
 
 #include "json_reports.hpp"
@@ -23,7 +26,7 @@ Error noWindow(const char* reason, std::string remedy) {
   return {
       ErrorCode::Unsupported,
       fmt::format("cannot open a window: {}", reason != nullptr ? reason : "GLFW gives no reason"),
-      {.remedy = std::move(remedy) + ", or write a file with -o"}};
+      {.remedy = std::move(remedy) + ", or write a file with `weft render` or `weft effect -o`"}};
 }
 
 void* glfwSymbol(const char* name) {
@@ -33,21 +36,55 @@ void* glfwSymbol(const char* name) {
   return symbol;
 }
 
+void require(bool succeeded) {
+  if (succeeded) return;
+  const char* reason = nullptr;
+  GLFW(GetError)(&reason);
+  throw noWindow(reason, "set DISPLAY");
+}
+
 GLFWwindow* open(Size size, const std::string& title) {
-  GLFWwindow* window = nullptr;
-  if (GLFW(Init)() == GLFW_TRUE) {
-    GLFW(WindowHint)(GLFW_CLIENT_API, GLFW_NO_API);
-    window = GLFW(CreateWindow)(static_cast<int>(size.width), static_cast<int>(size.height),
-                                validUtf8(title).c_str(), nullptr, nullptr);
-  }
-  if (window == nullptr) {
-    const char* reason = nullptr;
-    GLFW(GetError)(&reason);
-    throw noWindow(reason, "set DISPLAY");
-  }
-  // Otherwise a key that is tapped within one frame is missed.
-  GLFW(SetInputMode)(window, GLFW_STICKY_KEYS, GLFW_TRUE);
+  require(GLFW(Init)() == GLFW_TRUE);
+  GLFW(WindowHint)(GLFW_CLIENT_API, GLFW_NO_API);
+  GLFWwindow* window =
+      GLFW(CreateWindow)(static_cast<int>(size.width), static_cast<int>(size.height),
+                         validUtf8(title).c_str(), nullptr, nullptr);
+  require(window != nullptr);
   return window;
+}
+
+void post(GLFWwindow* window, WindowEvent event) {
+  static_cast<std::vector<WindowEvent>*>(GLFW(GetWindowUserPointer)(window))
+      ->push_back(std::move(event));
+}
+
+void listen(GLFWwindow* window, std::vector<WindowEvent>& events) {
+  using enum WindowEvent::Kind;
+  GLFW(SetWindowUserPointer)(window, &events);
+  GLFW(SetCursorPosCallback)(window, [](GLFWwindow* from, double x, double y) {
+    post(from, {.kind = Move, .value = {x, y}});
+  });
+  GLFW(SetCursorEnterCallback)(window, [](GLFWwindow* from, int entered) {
+    if (entered == GLFW_FALSE) post(from, {Leave});
+  });
+  GLFW(SetMouseButtonCallback)(window, [](GLFWwindow* from, int button, int action, int) {
+    post(from, {Button, button, action == GLFW_PRESS});
+  });
+  GLFW(SetScrollCallback)(window, [](GLFWwindow* from, double x, double y) {
+    post(from, {.kind = Wheel, .value = {x, y}});
+  });
+  GLFW(SetKeyCallback)(window, [](GLFWwindow* from, int key, int, int action, int) {
+    if (key != GLFW_KEY_UNKNOWN && action != GLFW_REPEAT) {
+      post(from, {Key, key, action == GLFW_PRESS});
+    }
+  });
+  GLFW(SetCharCallback)(window, [](GLFWwindow* from, unsigned character) {
+    post(from, {Text, static_cast<int>(character)});
+  });
+  GLFW(SetDropCallback)(window, [](GLFWwindow* from, int count, const char** paths) {
+    for (const char* path : std::span(paths, count)) post(from, {.kind = Drop, .path = path});
+  });
+  GLFW(SetWindowRefreshCallback)(window, [](GLFWwindow* from) { post(from, {Damage}); });
 }
 
 }  // namespace
@@ -60,11 +97,31 @@ void Window::Closer::operator()(GLFWwindow* window) const {
 Window::Window(const Device& device, Size size, const std::string& title)
     : window_(open(size, title)),
       surface_(device, NativeWindow{GLFW(GetX11Display)(), GLFW(GetX11Window)(window_.get())},
-               size) {}
+               size) {
+  listen(window_.get(), events_);
+}
 
-bool Window::update() {
+Screen Window::screen() {
+  require(GLFW(Init)() == GLFW_TRUE);
+  GLFWmonitor* monitor = GLFW(GetPrimaryMonitor)();
+  if (monitor == nullptr) return {};
+  Screen screen;
+  ivec2 area{0};
+  GLFW(GetMonitorWorkarea)(monitor, nullptr, nullptr, &area.x, &area.y);
+  GLFW(GetMonitorContentScale)(monitor, &screen.scale, nullptr);
+  // It comes from a resource that may hold anything.
+  screen.scale = screen.scale > 0.5F ? std::min(screen.scale, 8.0F) : 1;
+  screen.workArea = {static_cast<std::uint32_t>(area.x), static_cast<std::uint32_t>(area.y)};
+  return screen;
+}
+
+std::vector<WindowEvent> Window::waitForEvents(double seconds) {
   GLFWwindow* window = window_.get();
-  GLFW(PollEvents)();
+  if (seconds > 0) {
+    GLFW(WaitEventsTimeout)(seconds);
+  } else {
+    GLFW(PollEvents)();
+  }
   ivec2 pixels{0};
   GLFW(GetFramebufferSize)(window, &pixels.x, &pixels.y);
   const bool hidden = GLFW(GetWindowAttrib)(window, GLFW_ICONIFIED) == GLFW_TRUE;
@@ -75,8 +132,18 @@ bool Window::update() {
     GLFW(GetCursorPos)(window, &position.x, &position.y);
     pointer_ = position;
   }
-  return GLFW(WindowShouldClose)(window) == GLFW_FALSE &&
-         GLFW(GetKey)(window, GLFW_KEY_ESCAPE) != GLFW_PRESS;
+  return std::exchange(events_, {});
+}
+
+bool Window::isClosed() const {
+  return GLFW(WindowShouldClose)(window_.get()) == GLFW_TRUE;
+}
+
+bool Window::update() {
+  const auto isEscape = [](const WindowEvent& event) {
+    return event.kind == WindowEvent::Kind::Key && event.code == GLFW_KEY_ESCAPE && event.down;
+  };
+  return std::ranges::none_of(waitForEvents(0), isEscape) && !isClosed();
 }
 
 bool Window::isHeld(Button button) const {
@@ -85,6 +152,14 @@ bool Window::isHeld(Button button) const {
 
 void Window::setTitle(const std::string& title) {
   GLFW(SetWindowTitle)(window_.get(), validUtf8(title).c_str());
+}
+
+const char* Window::clipboard() const {
+  return GLFW(GetClipboardString)(window_.get());
+}
+
+void Window::setClipboard(const char* text) {
+  GLFW(SetClipboardString)(window_.get(), text);
 }
 
 }  // namespace weft::app

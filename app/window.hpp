@@ -1,11 +1,28 @@
 #pragma once
 
 #include <string>
+#include <vector>
 #include <weft/gpu/surface.hpp>
 
 struct GLFWwindow;
 
 namespace weft::app {
+
+struct WindowEvent {
+  enum class Kind : std::uint8_t { Move, Leave, Button, Wheel, Key, Text, Drop, Damage };
+
+  Kind kind = Kind::Damage;
+  int code = 0;        ///< GLFW's number for the button or key, or a character.
+  bool down = false;   ///< Of a button or key.
+  vec2 value{0};       ///< The pointer's position, or the wheel's steps.
+  std::string path{};  ///< Of a dropped file.
+};
+
+/// The primary monitor.
+struct Screen {
+  Size workArea{};
+  float scale = 1;  ///< Pixels for each of an ordinary display's.
+};
 
 /// A resizable window, with a surface that follows its size. There is one at a time.
 ///
@@ -18,6 +35,12 @@ class Window {
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
 
+  /// Throws as the constructor does.
+  static Screen screen();
+
+  /// What has happened since the last call. If nothing has, it sleeps for up to `seconds`.
+  std::vector<WindowEvent> waitForEvents(double seconds);
+  [[nodiscard]] bool isClosed() const;
   /// Handles the pending events. Returns false once the window was closed or Escape was pressed.
   bool update();
 
@@ -28,12 +51,16 @@ class Window {
   [[nodiscard]] bool isHeld(Button button) const;
 
   void setTitle(const std::string& title);
+  /// The text lasts until the next call.
+  [[nodiscard]] const char* clipboard() const;
+  void setClipboard(const char* text);
 
  private:
   struct Closer {
     void operator()(GLFWwindow* window) const;
   };
 
+  std::vector<WindowEvent> events_;
   std::unique_ptr<GLFWwindow, Closer> window_;
   Surface surface_;  // After the window, which must outlast it.
   vec2 pointer_{0};

@@ -9,7 +9,7 @@ libraries=(
   libglm-dev libfmt-dev libcli11-dev nlohmann-json3-dev
   libdraco-dev libmeshoptimizer-dev
   libspng-dev libturbojpeg0-dev libwebp-dev libopenexr-dev libstb-dev libdeflate-dev
-  libglfw3-dev libx11-dev
+  libglfw3-dev libx11-dev libimgui-dev fonts-roboto-unhinted
 )
 
 # What a project that uses an installed Weft needs; libweft-dev depends on these.
@@ -21,7 +21,7 @@ for_consumers=(
 for_build=("${build_tools[@]}" "${fetch_tools[@]}" "${driver[@]}" "${libraries[@]}")
 for_test=(
   libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libcmark-dev
-  xvfb xauth xdotool x11-apps opencolorio-tools ffmpeg
+  xvfb xauth xdotool x11-apps x11-utils opencolorio-tools ffmpeg
 )
 # Node from another source brings its own npm, and conflicts with Debian's.
 javascript=()
