@@ -111,13 +111,12 @@ void DeviceState::install(Adapter nextAdapter, NativeDevice next) {
 }
 
 bool DeviceState::isLost() {
-  if (lost) return true;
-  // This is the cheapest call that only a lost device refuses.
+  return lost = lost || attempt([&] { probe(); }).has_value();
+}
+
+void DeviceState::probe() const {
   const WGPUBindGroupLayoutDescriptor empty{};
-  lost = attempt([&] {
-           wgpuBindGroupLayoutRelease(wgpuDeviceCreateBindGroupLayout(device.get(), &empty));
-         }).has_value();
-  return lost;
+  wgpuBindGroupLayoutRelease(wgpuDeviceCreateBindGroupLayout(device.get(), &empty));
 }
 
 void DeviceState::dropCaches() {

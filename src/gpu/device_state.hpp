@@ -38,6 +38,8 @@ struct DeviceState : std::enable_shared_from_this<DeviceState> {
   void install(Adapter nextAdapter, NativeDevice next);
   /// Asks the device, since the lost callback is late, and a host's device has none of Weft's.
   bool isLost();
+  /// The cheapest call that only a lost device refuses. Make it inside `attempt`.
+  void probe() const;
   /// Runs the callbacks of finished work, after waiting for a submission unless that is 0.
   void poll(std::uint64_t submission = 0);
 

@@ -12,8 +12,8 @@ namespace gpu {
 
 EncoderState::EncoderState(Device owner) : device(std::move(owner)) {
   DeviceState& state = device.state();
-  state.requireAlive("starting to record");
   state.require("starting to record", [&] {
+    state.probe();
     encoder.reset(wgpuDeviceCreateCommandEncoder(state.device.get(), nullptr));
   });
   ++state.openEncoders;
@@ -221,7 +221,6 @@ void Encoder::submit() {
   gpu::DeviceState& owner = self.device.state();
   for (const Texture& texture : self.windowTextures) gpu::throwIfExpired(texture.state());
   // Submitting an invalid command buffer aborts the process, so every error must surface here.
-  owner.requireAlive("submitting");
   gpu::NativeCommandBuffer commands;
   --owner.openEncoders;
   owner.require("recording", [&] {

@@ -73,6 +73,32 @@ TEST_F(EffectCommand, ABrokenShaderNamesItsPlaceAndWritesNothing) {
   EXPECT_FALSE(std::filesystem::exists(options.output));
 }
 
+TEST(WindowSurface, OutlastsALossAtAnyPointOfAFrame) {
+  if (std::getenv("WEFT_TEST_WINDOWS") == nullptr)
+    GTEST_SKIP() << "CTest runs it as effect_surface, under Xvfb";
+  const Device own;
+  app::Window window(own, {32, 32}, "loss");
+  Surface& surface = window.surface();
+  const auto clear = [&](const Texture& texture) {
+    const RenderAttachment target{.texture = texture};
+    Encoder encoder(own);
+    encoder.beginRender({&target, 1});
+    encoder.submit();
+  };
+  own.simulateLoss();
+  const Texture beforeDrawing = surface.acquire();
+  own.simulateLoss();
+  EXPECT_TRUE(fails(ErrorCode::DeviceLost, [&] { clear(beforeDrawing); }));
+  surface.present();
+  clear(surface.acquire());
+  own.simulateLoss();
+  own.recover();
+  surface.present();
+  clear(surface.acquire());
+  surface.present();
+  EXPECT_EQ(own.generation(), 3);
+}
+
 TEST(WindowSurface, MisuseOfItsTextureNeverAborts) {
   if (std::getenv("WEFT_TEST_WINDOWS") == nullptr)
     GTEST_SKIP() << "CTest runs it as effect_surface, under Xvfb";

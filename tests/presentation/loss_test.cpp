@@ -104,6 +104,41 @@ TEST(Loss, AOneCameraProgramWithItsOwnObjectsNeverSeesIt) {
   EXPECT_TRUE(matches(view.target.read(), expected, 1e-3F));
 }
 
+TEST(Loss, WhileCommandsAreRecordedIsFoundBeforeTheyAreSubmitted) {
+  const Device device;
+  const RenderAttachment target{.texture = Texture::renderTarget(device, {2, 2})};
+  const Shader idle = Shader::fromText("@compute @workgroup_size(1) fn idle() {}");
+  const std::vector<std::function<void(Encoder&)>> recordings{
+      [](Encoder&) {}, [&](Encoder& encoder) { encoder.beginRender({&target, 1}); },
+      [&](Encoder& encoder) { encoder.dispatchGroups(idle, uvec3(1)); }};
+  for (const bool losesFirst : {false, true}) {
+    for (const auto& record : recordings) {
+      EXPECT_TRUE(fails(ErrorCode::DeviceLost, [&] {
+        Encoder encoder(device);
+        if (losesFirst) device.simulateLoss();
+        record(encoder);
+        if (!losesFirst) device.simulateLoss();
+        encoder.submit();
+      }));
+      device.recover();
+    }
+  }
+
+  Renderer own(device);
+  View view = plainView();
+  pipelineOf(view).append(
+      moduleOf({.type = "Crash"}, [&, last = device.generation()](ModuleContext& context) {
+        context.graph.addPass("Crash", [&](PassBuilder& pass) {
+          pass.sideEffect();
+          pass.setExecute([last](PassContext& gpu) {
+            if (gpu.device().generation() == last) gpu.device().simulateLoss();
+          });
+        });
+      }));
+  own.render(greenQuad(), view);
+  EXPECT_TRUE(matches(view.output().read(), green, 1e-3F));
+}
+
 TEST(Loss, AHundredRecoveriesAndAHundredDevicesExhaustNothing) {
   const auto isUsable = [](const Buffer& buffer) { return buffer.read().front() == std::byte{7}; };
   const auto bufferOn = [](const Device& device) {
@@ -132,12 +167,13 @@ TEST(Loss, EveryCallOnALostDeviceThrowsUntilItRecovers) {
     encoder.submit();
     return data;
   }();
-  open->clear(buffer);
+  Encoder late(device);
+  late.clear(buffer);
   device.simulateLoss();
 
   const auto isLost = [](const auto& call) { return fails(ErrorCode::DeviceLost, call); };
   EXPECT_TRUE(isLost([&] { std::ignore = arrived.bytes(); }));
-  EXPECT_TRUE(isLost([&] { open->submit(); }));
+  EXPECT_TRUE(isLost([&] { late.submit(); }));
   EXPECT_TRUE(isLost([&] { std::ignore = texture.read(); }));
   EXPECT_TRUE(isLost([&] { Texture::renderTarget(device, {2, 2}, Format::R16Float); }));
   EXPECT_TRUE(isLost([&] { Buffer(device, 16, Usage::Storage); }));

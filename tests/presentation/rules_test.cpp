@@ -195,6 +195,26 @@ TEST(Rule3, ADespawnLeavesNoGhostEvenWhereDepthCannotTell) {
   EXPECT_FALSE(image == fresh);
 }
 
+TEST(Rule3, ADespawnRejectsTheColourUnderItsShadowToo) {
+  Scene scene;
+  addShape(scene, shapes::quad(vec2(4)), lambertian(), at(0, 0, -1));
+  addSun(scene, {1, 0, -1}, 1);
+  const NodeId tile = addTile(scene, -0.5);
+  addTile(scene, -3);
+  Watcher watcher;
+  watcher.view.settings.set("shadows.enabled", "true");
+  watcher.view.settings.set("shadows.size", "256");
+  const auto occlusion =
+      Counter::of(watcher.view, "ao", {.kind = HistoryKind::Occlusion, .masked = true});
+  frameOf({scene}, watcher.view);
+  EXPECT_LT(pixelOf(watcher.view.output().read(), right).r, 0.01);
+  scene.removeNode(tile);
+  frameOf({scene}, watcher.view);
+  EXPECT_EQ(vec3(watcher.age->at(left), watcher.age->at(middle), watcher.age->at(right)),
+            vec3(1, 2, 1));
+  EXPECT_EQ(vec2(occlusion->at(left), occlusion->at(right)), vec2(1, 2));
+}
+
 TEST(Rule3, ATimelineNeverShowsATeleportUnderWay) {
   Scene scene;
   const NodeId tile = addTile(scene, 0);
@@ -217,6 +237,27 @@ TEST(Rule3, ATimelineNeverShowsATeleportUnderWay) {
   const NodeId successor = addTile(scene, -0.5);
   frameOf(timeline.present(3), watcher.view);
   EXPECT_EQ(scene.node(successor).transform, at(-0.5).matrix());
+}
+
+TEST(Rule3, ATimelineThatRunsUnseenOrRestartsBreaksMotion) {
+  Scene scene;
+  const NodeId tile = addTile(scene, 0);
+  Timeline timeline(scene, {.lighting = {.version = 1, .scale = 1e-4}});
+  Watcher watcher;
+  timeline.push(stateOf(0, tile, -0.5));
+  frameOf(timeline.present(0), watcher.view);
+  for (int step = 1; step <= 1000; ++step) timeline.push(stateOf(step, tile, 0.5, step == 1));
+  frameOf(timeline.present(1000), watcher.view);
+  EXPECT_TRUE(watcher.shows(right));
+  EXPECT_NEAR(watcher.speedAt(right), 0, 1e-5);
+  EXPECT_EQ(watcher.age->at(corner), 2);
+
+  EXPECT_TRUE(fails(InvalidArgument, [&] { timeline.restart(0); }));
+  timeline.restart(1);
+  timeline.push({.time = 0, .version = 1, .environment = vec3(2500)});
+  frameOf(timeline.present(0), watcher.view);
+  EXPECT_EQ(watcher.age->at(corner), 1);
+  EXPECT_NEAR(pixelOf(watcher.view.output().read(), corner).r, 0.25, 1e-3);
 }
 
 TEST(Rule3, AViewThatMissesAnInstantRejectsWhatMovedInIt) {

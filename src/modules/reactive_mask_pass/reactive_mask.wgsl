@@ -19,6 +19,8 @@ var<storage> surfaces: array<Surface>;
 var<storage> boxes: array<Box>;
 // Of surfaces, and of boxes.
 var<uniform> counts: vec2u;
+// Zero if no sun casts shadows.
+var<uniform> toSun: vec3f;
 var given: texture_2d<f32>;
 var<uniform> channels: vec4f;
 
@@ -35,12 +37,24 @@ fn marksOfSurface(pixel: vec2i) -> vec2f {
   return vec2f(1.0, f32(surfaces[first].isColorOnly == 0u)) * f32(surfaces[first].id == id);
 }
 
-// Whether the line of sight meets a box before it ends. Distances are along the view axis.
+// Whether a ray meets the box within `end` times its direction.
+fn meets(box: Box, margin: f32, start: vec3f, direction: vec3f, end: f32) -> bool {
+  let inverse = 1.0 / select(direction, vec3f(1e-9), abs(direction) < vec3f(1e-9));
+  let a = (box.least.xyz - margin - start) * inverse;
+  let b = (box.most.xyz + margin - start) * inverse;
+  let enters = min(a, b);
+  let leaves = max(a, b);
+  return max(max(enters.x, enters.y), max(enters.z, 0.0)) <=
+         min(min(leaves.x, leaves.y), min(leaves.z, end));
+}
+
+// Distances are along the view axis.
 fn marksOfBoxes(position: vec2f) -> vec2f {
-  let end = linearizeDepth(textureLoad(sceneDepthAttachment, vec2u(position), 0));
+  let depth = textureLoad(sceneDepthAttachment, vec2u(position), 0);
+  let end = linearizeDepth(depth);
   let start = worldPositionAt(position, 0.0);
   let along = worldPositionAt(position, 1.0) - start;
-  let inverse = 1.0 / select(along, vec3f(1e-9), abs(along) < vec3f(1e-9));
+  let isLit = depth > 0.0 && any(toSun != vec3f(0.0));
   var marks = vec2f(0.0);
   for (var index = 0u; index < counts.y; index++) {
     let box = boxes[index];
@@ -48,13 +62,12 @@ fn marksOfBoxes(position: vec2f) -> vec2f {
     // A pixel and a half, which the jitter and the filter reach.
     let margin = 3.0 * view.unprojection.y / view.size.y *
                  select(min(distance, end), 1.0, view.orthographic != 0u);
-    let a = (box.least.xyz - margin - start) * inverse;
-    let b = (box.most.xyz + margin - start) * inverse;
-    let enters = min(a, b);
-    let leaves = max(a, b);
-    if (max(max(enters.x, enters.y), max(enters.z, 0.0)) <=
-        min(min(leaves.x, leaves.y), min(leaves.z, end))) {
+    if (meets(box, margin, start, along, end)) {
       marks = max(marks, vec2f(1.0, box.least.w));
+    }
+    // Geometry that has changed takes its shadow with it.
+    if (isLit && box.least.w > 0.0 && meets(box, margin, start + along * end, toSun, 3e38)) {
+      marks.x = 1.0;
     }
   }
   return marks;

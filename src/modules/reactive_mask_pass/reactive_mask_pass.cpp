@@ -56,11 +56,24 @@ std::vector<Box> boxesOf(Regions regions, const dvec3& origin) {
   return boxes;
 }
 
+/// Towards the first sun that casts shadows, or zero.
+vec3 toSun(const ModuleContext& context) {
+  if (!context.blackboard.has(shadowMaps)) return vec3(0);
+  const GpuScene& scene = context.draw.gpuScene;
+  for (const PlacedLight& placed : scene.lights().first(scene.directionalLightCount())) {
+    if (placed.light.castsShadows) return -placed.direction;
+  }
+  const std::optional<EnvironmentSun> sun = context.blackboard.get(environmentSun);
+  return sun ? -sun->direction : vec3(0);
+}
+
 class ReactiveMaskPass : public RenderModule {
  public:
   ReactiveMaskPass()
       : RenderModule({.type = "ReactiveMaskPass",
-                      .reads = {{.resource = sceneDepthAttachment, .optional = true}},
+                      .reads = {{.resource = sceneDepthAttachment, .optional = true},
+                                {.resource = shadowMaps, .optional = true},
+                                {.resource = environmentSun, .optional = true}},
                       .creates = {reactiveMask}}) {}
 
   Preparation prepare(const ModuleContext& context) override {
@@ -101,6 +114,7 @@ class ReactiveMaskPass : public RenderModule {
       }
       if (!boxes.empty()) {
         context.read(pass, sceneDepthAttachment);
+        pass.setUniform("toSun", toSun(context));
         pass.load("boxes", graph.upload("reset boxes", std::as_bytes(std::span(boxes))));
       }
       pass.setUniform("counts", uvec2(surfaces.size(), boxes.size()));
