@@ -80,9 +80,8 @@ class Deformer::JobList {
       for (std::uint32_t first = 0; first < piece.vertexCount; first += groupSize)
         groups.emplace_back(words_.next(), first);
       words_.add(Job{target.parameters, source.words.first, piece.vertexCount, source.influences,
-                     source.morphFloats, piece.vertices.first, piece.words.first + piece.indexCount,
-                     piece.flags, target.isNew ? 1U : 0U, joints, morphs, morphCount,
-                     target.reach});
+                     source.morphFloats, piece.vertices.first, piece.words.first, piece.flags,
+                     target.isNew ? 1U : 0U, joints, morphs, morphCount, target.reach});
     }
   }
 

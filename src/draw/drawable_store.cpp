@@ -3,29 +3,15 @@
 #include <fmt/core.h>
 
 #include <atomic>
-#include <glm/matrix.hpp>
+#include <glm/geometric.hpp>
 #include <utility>
 #include <weft/core/error.hpp>
-#include <weft/draw/view_uniforms.hpp>
 
 namespace weft::draw {
 namespace {
 
-InstanceRecord recordOf(const dmat4& world, std::uint32_t id) {
-  const SplitPosition translation{dvec3(world[3])};
-  InstanceRecord record{.translationLow = translation.low, .id = id};
-  for (int row = 0; row < 3; ++row) {
-    record.rows.at(row) = vec4(world[0][row], world[1][row], world[2][row], translation.high[row]);
-  }
-  return record;
-}
-
-InstanceRecord shifted(InstanceRecord record, const dvec3& offset) {
-  const dvec3 high(record.rows[0].w, record.rows[1].w, record.rows[2].w);
-  const SplitPosition translation{high + offset + dvec3(record.translationLow)};
-  for (int row = 0; row < 3; ++row) record.rows.at(row).w = translation.high[row];
-  record.translationLow = translation.low;
-  return record;
+bool mirrors(const dmat4& world) {
+  return glm::dot(glm::cross(dvec3(world[0]), dvec3(world[1])), dvec3(world[2])) < 0;
 }
 
 std::uint32_t jointJumpsOf(const Scene& scene, const Node& node) {
@@ -59,64 +45,72 @@ DrawableStore::DrawableStore(const Device& device, const MaterialStore& material
       deformer_(device, geometry_),
       instanceSpace_(static_cast<std::uint32_t>(maxSceneBuffer(device) / sizeof(InstanceRecord))),
       recordSpace_(static_cast<std::uint32_t>(maxSceneBuffer(device) / sizeof(DrawRecord))),
-      instances_(device, "instances"),
-      previousInstances_(device, "previous instances"),
+      poses_(device),
       records_(device, "draw records"),
       batchBoxes_(device, "batch boxes") {
   changeStructure();
 }
 
 void DrawableStore::beginInstant(const dvec3& origin) {
-  for (const std::uint32_t instance : moved_)
-    previousInstances_.edit(instance) = instances_[instance];
-  moved_.clear();
-  changed_.clear();
+  boxes_.forgetChanges();
   breaks_.clear();
   ++instants_;
   originShift_ = std::exchange(origin_, origin) - origin;
-  for (std::uint32_t instance = 0; originShift_ != dvec3(0) && instance < instanceSpace_.end();
-       ++instance) {
-    previousInstances_.edit(instance) = shifted(instances_[instance], originShift_);
-    moved_.push_back(instance);
-  }
+  if (originShift_ != dvec3(0)) poses_.shift(originShift_);
 }
 
-void DrawableStore::noteChange(const Bounds& bounds) {
-  constexpr std::size_t most = 32;
-  if (changed_.size() < most) changed_.emplace_back();
-  changed_.back().add(bounds);
+bool DrawableStore::moveNode(const Scene& scene, std::uint32_t index) {
+  if (index >= placements_.size()) return false;
+  const Placement& place = placements_[index];
+  const auto [world, edits, jumps] = scene.poseAt(index);
+  if (!place.isPlain || edits != place.edits || jumps != place.jumps) return false;
+  if (place.records.count == 0) return true;
+  if (batches_[boxes_[place.records.first].batch].mirrored != mirrors(world)) return false;
+
+  const std::uint32_t instance = place.instances.first;
+  if (!poses_.move(instance, InstanceRecord::of(world, poses_[instance].id))) return true;
+  for (std::uint32_t record = place.records.first; record < place.records.end(); ++record)
+    boxes_.move(record, batches_[boxes_[record].batch].piece.bounds, world);
+  return true;
 }
 
 void DrawableStore::updateNode(const Scene& scene, std::uint32_t index, bool rebuild) {
-  if (index >= nodes_.size()) nodes_.resize(index + 1);
+  static const Node removed;
+  nodes_.resize(std::max<std::size_t>(nodes_.size(), index + 1));
+  placements_.resize(nodes_.size());
   NodeState& state = nodes_[index];
+  Placement& place = placements_[index];
   const NodeId id = scene.nodeAt(index);
-  const MeshId mesh = id ? scene.node(id).mesh : MeshId();
-  if (!mesh && !state.mesh) return;
+  const Node& node = id ? scene.node(id) : removed;
+  const auto [world, edits, jumps] = scene.poseAt(index);
+  const bool hasJumped = std::exchange(place.jumps, jumps) != jumps;
+  place.edits = edits;
+  place.isPlain = !node.light && node.instances.empty();
+  if (!node.mesh && !state.mesh) return;
 
-  const std::size_t count = mesh ? std::max<std::size_t>(scene.node(id).instances.size(), 1) : 0;
-  const Bounds before = boundsBefore(state);
-  bool isNew = id != state.id || count != state.instances.count;
-  if (isNew) {
-    instanceSpace_.free(std::exchange(state.instances, {}));
-    state.instances = allocate(instanceSpace_, count, "instances");
+  const std::size_t count = node.mesh ? std::max<std::size_t>(node.instances.size(), 1) : 0;
+  const bool isOther = id != state.id || node.mesh != state.mesh || count != place.instances.count;
+  bool isNew = isOther || hasJumped;
+  const Bounds before = isNew || rebuild ? boxes_.boundsOf(place.records) : Bounds();
+  if (isOther) {
+    instanceSpace_.free(std::exchange(place.instances, {}));
+    place.instances = allocate(instanceSpace_, count, "instances");
+    state.id = id;
+    state.mesh = node.mesh;
   }
   const auto deformed = deformed_.find(index);
   const std::size_t jointsBefore = deformed == deformed_.end() ? 0 : deformed->second.jointCount;
-  if (isNew || rebuild || mesh != state.mesh || jointCountOf(scene.node(id)) != jointsBefore) {
-    state.id = id;
-    isNew |= std::exchange(state.mesh, mesh) != mesh;
+  if (isOther || rebuild || jointCountOf(node) != jointsBefore) {
     const std::size_t corners = state.corners;
-    rebuildNode(scene, id, state);
+    rebuildNode(scene, index);
     isNew |= state.corners != corners;
   }
-  const std::uint32_t jumps = scene.poseAt(index).jumps;
-  isNew |= std::exchange(state.jumps, jumps) != jumps;
-  if (isNew) noteBreak({mesh ? id : NodeId(), before});
+  if (isNew) noteBreak(node.mesh ? id : NodeId(), before);
   if (deformed_.contains(index)) {
     deformed_.at(index).isNew |= isNew;
-  } else if (mesh) {
-    poseNode(scene, state, scene.worldTransform(id), isNew, false);
+    place.isPlain = false;
+  } else if (node.mesh) {
+    poseNode(scene, index, world, isNew, false);
   }
 }
 
@@ -126,7 +120,7 @@ void DrawableStore::updateDeformed(const Scene& scene, bool redisplace) {
     Deformation next = Deformation::of(scene, state.id);
     const std::uint32_t jumps = jointJumpsOf(scene, scene.node(state.id));
     if (std::exchange(node.jointJumps, jumps) != jumps && !std::exchange(node.isNew, true))
-      noteBreak({state.id, boundsBefore(state)});
+      noteBreak(state.id, boxes_.boundsOf(placements_[index].records));
     const bool reshaped = node.isNew || next.joints != node.deformation.joints ||
                           next.morphWeights != node.deformation.morphWeights ||
                           (node.displaces && redisplace);
@@ -136,7 +130,7 @@ void DrawableStore::updateDeformed(const Scene& scene, bool redisplace) {
       deformer_.pose(state.geometries[at], next, scene.material(material),
                      materials_.state(MaterialStore::slotOf(material)), node.isNew);
     }
-    poseNode(scene, state, next.toWorld, std::exchange(node.isNew, false), reshaped);
+    poseNode(scene, index, next.toWorld, std::exchange(node.isNew, false), reshaped);
     node.deformation = std::move(next);
   }
 }
@@ -151,46 +145,25 @@ bool DrawableStore::displaces(const Mesh& mesh) const {
   });
 }
 
-void DrawableStore::rebuildNode(const Scene& scene, NodeId id, NodeState& state) {
-  releaseRecords(state);
+void DrawableStore::rebuildNode(const Scene& scene, std::uint32_t index) {
+  Placement& place = placements_[index];
+  for (std::uint32_t record = place.records.first; record < place.records.end(); ++record)
+    vacateRecord(record);
+  recordSpace_.free(std::exchange(place.records, {}));
   // The old geometries are released last, so that those which stay are not uploaded again.
-  const std::vector<std::uint32_t> old = std::exchange(state.geometries, {});
-  std::vector<Drawable> pieces;
-  const auto index = static_cast<std::uint32_t>(&state - nodes_.data());
-  const auto before = deformed_.extract(index);
-  state.corners = 0;
-  if (state.mesh) {
-    const DeformedNode node{{},
-                            jointCountOf(scene.node(id)),
-                            displaces(scene.mesh(state.mesh)),
-                            before && before.mapped().isNew,
-                            before ? before.mapped().jointJumps : 0};
-    const bool deforms = node.jointCount > 0 || node.displaces;
-    const Deformation deformation = deforms ? Deformation::of(scene, id) : Deformation();
-    if (deforms) deformed_[index] = node;
-    for (const Primitive& primitive : scene.mesh(state.mesh).primitives) {
-      const MaterialState& material = materials_.state(MaterialStore::slotOf(primitive.material));
-      const std::uint32_t geometry =
-          geometry_.acquire(primitive.geometry, material.variant->tangentUvSet, deforms);
-      if (deforms) deformer_.add(geometry, deformation);
-      const Drawable drawable{id, static_cast<std::uint32_t>(state.geometries.size()), 0,
-                              primitive.material};
-      pieces.insert(pieces.end(), geometry_.pieces(geometry).size(), drawable);
-      state.geometries.push_back(geometry);
-      state.corners += primitive.geometry->cornerCount();
-    }
-  }
+  const std::vector<std::uint32_t> old = std::exchange(nodes_[index].geometries, {});
+  std::vector<Drawable> pieces = acquirePieces(scene, index);
   for (const std::uint32_t geometry : old) {
     deformer_.remove(geometry);
     geometry_.release(geometry);
   }
 
-  state.records = allocate(recordSpace_, pieces.size() * state.instances.count, "drawn primitives");
-  boxes_.resize(std::max<std::size_t>(boxes_.size(), state.records.end()));
+  place.records = allocate(recordSpace_, pieces.size() * place.instances.count, "drawn primitives");
+  boxes_.resize(recordSpace_.end());
   if (drawables_.use_count() > 1) drawables_ = std::make_shared<std::vector<Drawable>>(*drawables_);
-  drawables_->resize(boxes_.size());
-  std::uint32_t record = state.records.first;
-  for (std::uint32_t instance = 0; instance < state.instances.count; ++instance) {
+  drawables_->resize(recordSpace_.end());
+  std::uint32_t record = place.records.first;
+  for (std::uint32_t instance = 0; instance < place.instances.count; ++instance) {
     for (Drawable& drawable : pieces) {
       drawable.instance = instance;
       (*drawables_)[record++] = drawable;
@@ -199,78 +172,81 @@ void DrawableStore::rebuildNode(const Scene& scene, NodeId id, NodeState& state)
   changeStructure();
 }
 
-Bounds DrawableStore::boundsBefore(const NodeState& state) const {
-  Bounds bounds;
-  for (const CullBox& box : std::span(boxes_).subspan(state.records.first, state.records.count)) {
-    if (box.batch != CullBox::vacant) bounds.add(box.bounds());
+/// Gives the node its geometries, and returns a drawable for each of their pieces.
+std::vector<Drawable> DrawableStore::acquirePieces(const Scene& scene, std::uint32_t index) {
+  NodeState& state = nodes_[index];
+  const auto before = deformed_.extract(index);
+  state.corners = 0;
+  if (!state.mesh) return {};
+
+  const Mesh& mesh = scene.mesh(state.mesh);
+  const DeformedNode node{.jointCount = jointCountOf(scene.node(state.id)),
+                          .displaces = displaces(mesh),
+                          .isNew = before && before.mapped().isNew,
+                          .jointJumps = before ? before.mapped().jointJumps : 0};
+  const bool deforms = node.jointCount > 0 || node.displaces;
+  const Deformation deformation = deforms ? Deformation::of(scene, state.id) : Deformation();
+  if (deforms) deformed_[index] = node;
+  std::vector<Drawable> pieces;
+  for (const Primitive& primitive : mesh.primitives) {
+    const MaterialState& material = materials_.state(MaterialStore::slotOf(primitive.material));
+    const std::uint32_t geometry =
+        geometry_.acquire(primitive.geometry, material.variant->tangentUvSet, deforms);
+    if (deforms) deformer_.add(geometry, deformation);
+    const Drawable drawable{state.id, static_cast<std::uint32_t>(state.geometries.size()), 0,
+                            primitive.material};
+    pieces.insert(pieces.end(), geometry_.pieces(geometry).size(), drawable);
+    state.geometries.push_back(geometry);
+    state.corners += primitive.geometry->cornerCount();
   }
-  return {bounds.min + originShift_, bounds.max + originShift_};
+  return pieces;
 }
 
-void DrawableStore::noteBreak(const MotionBreak& motionBreak) {
-  if (instants_ > 1) breaks_.push_back(motionBreak);
+void DrawableStore::noteBreak(NodeId node, const Bounds& before) {
+  // Before the first instant, no frame has seen anything else.
+  if (instants_ > 1)
+    breaks_.push_back({node, {before.min + originShift_, before.max + originShift_}});
 }
 
-void DrawableStore::releaseRecords(NodeState& state) {
-  for (std::uint32_t record = state.records.first; record < state.records.end(); ++record) {
-    noteChange(boxes_[record].bounds());
-    transparent_.erase(record);
-    releaseBatch(std::exchange(boxes_[record].batch, CullBox::vacant));
-  }
-  recordSpace_.free(std::exchange(state.records, {}));
-}
-
-void DrawableStore::poseNode(const Scene& scene, const NodeState& state, const dmat4& nodeWorld,
+void DrawableStore::poseNode(const Scene& scene, std::uint32_t index, const dmat4& nodeWorld,
                              bool isNew, bool reshaped) {
-  const Node& node = scene.node(state.id);
-  std::uint32_t record = state.records.first;
-  for (std::uint32_t index = 0; index < state.instances.count; ++index) {
-    const std::uint32_t instance = state.instances.first + index;
-    const dmat4 world =
-        node.instances.empty() ? nodeWorld : nodeWorld * dmat4(node.instances[index]);
-    const InstanceRecord posed = recordOf(world, node.id);
-    const bool moves = isNew || posed != instances_[instance];
-    if (moves) instances_.edit(instance) = posed;
-    if (isNew) previousInstances_.edit(instance) = posed;
-    // In the first instant, no frame has seen anything else.
-    if (moves && instants_ > 1) {
-      moved_.push_back(instance);
-      if (isNew) previousInstances_.edit(instance).id = 0;
-    }
-    for (const std::uint32_t geometry : state.geometries) {
+  const Node& node = scene.node(nodes_[index].id);
+  const Placement& place = placements_[index];
+  std::uint32_t record = place.records.first;
+  for (std::uint32_t at = 0; at < place.instances.count; ++at) {
+    const std::uint32_t instance = place.instances.first + at;
+    const dmat4 world = node.instances.empty() ? nodeWorld : nodeWorld * dmat4(node.instances[at]);
+    const InstanceRecord posed = InstanceRecord::of(world, node.id);
+    if (isNew) poses_.place(instance, posed);
+    const bool moves = isNew || poses_.move(instance, posed);
+    for (const std::uint32_t geometry : nodes_[index].geometries) {
       for (const Piece& piece : geometry_.pieces(geometry)) {
-        if (moves || reshaped || boxes_[record].batch == CullBox::vacant)
-          placeRecord(record, piece, instance, world);
+        const std::uint32_t batch = boxes_[record].batch;
+        if (batch == CullBox::vacant || batches_[batch].mirrored != mirrors(world)) {
+          fillRecord(record, piece, instance, world);
+        } else if (moves || reshaped) {
+          if (reshaped) batchBoxes_.edit(batch) = BatchBox(piece.bounds);
+          boxes_.move(record, piece.bounds, world);
+        }
         ++record;
       }
     }
   }
 }
 
-void DrawableStore::placeRecord(std::uint32_t record, const Piece& piece, std::uint32_t instance,
-                                const dmat4& world) {
-  CullBox& box = boxes_[record];
-  const Bounds bounds = piece.bounds.transformed(world);
-  if (box.batch != CullBox::vacant) noteChange(box.bounds());
-  noteChange(bounds);
-  box.center = bounds.center();
-  box.halfExtent = bounds.halfExtent();
-  const bool mirrored = glm::determinant(dmat3(world)) < 0;
-  const bool isDeformed = piece.vertices.count > piece.vertexCount;
-  if (box.batch != CullBox::vacant) {
-    if (batches_[box.batch].mirrored == mirrored) {
-      if (isDeformed) batchBoxes_.edit(box.batch) = BatchBox(piece.bounds);
-      return;
-    }
-    releaseBatch(std::exchange(box.batch, CullBox::vacant));
+void DrawableStore::fillRecord(std::uint32_t record, const Piece& piece, std::uint32_t instance,
+                               const dmat4& world) {
+  if (boxes_[record].batch != CullBox::vacant) {
+    vacateRecord(record);
     changeStructure();
   }
-
+  const bool mirrored = mirrors(world);
+  const bool isDeformed = piece.vertices.count > piece.vertexCount;
   const std::uint32_t slot = MaterialStore::slotOf((*drawables_)[record].material);
   const MaterialState& material = materials_.state(slot);
   const std::uint64_t variant = material.variant->key;
   const bool colored = (piece.flags & flag::color) != 0;
-  box.batch = batches_.acquire(
+  const std::uint32_t batch = batches_.acquire(
       {variant, piece.page, piece.vertices.first, material.doubleSided, mirrored}, [&] {
         const std::uint32_t bin = bins_.acquire({variant, piece.page, colored}, [&] {
           return Bin{material.variant, piece.page, colored};
@@ -282,19 +258,25 @@ void DrawableStore::placeRecord(std::uint32_t record, const Piece& piece, std::u
                      mirrored,
                      material.variant->transmits};
       });
-  if (!batches_[box.batch].isOpaque()) transparent_.insert(record);
-  batchBoxes_.edit(box.batch) = BatchBox(piece.bounds);
+  boxes_.fill(record, batch, piece.bounds, world);
+  indexCount_ += piece.indexCount;
+  if (!batches_[batch].isOpaque()) transparent_.insert(record);
+  batchBoxes_.edit(batch) = BatchBox(piece.bounds);
   records_.edit(record) = {instance,
                            slot,
-                           batches_[box.batch].bin,
+                           batches_[batch].bin,
                            piece.flags | (mirrored ? flag::mirrored : 0),
+                           piece.firstIndex,
                            piece.words.first,
-                           piece.words.first + piece.indexCount,
                            piece.vertices.first,
                            piece.vertices.first + (isDeformed ? piece.vertexCount : 0)};
 }
 
-void DrawableStore::releaseBatch(std::uint32_t index) {
+void DrawableStore::vacateRecord(std::uint32_t record) {
+  if (boxes_[record].batch == CullBox::vacant) return;
+  const std::uint32_t index = boxes_.vacate(record);
+  indexCount_ -= batches_[index].piece.indexCount;
+  transparent_.erase(record);
   batches_.release(index, [&](const Batch& batch) { bins_.release(batch.bin, [](const Bin&) {}); });
 }
 
@@ -306,22 +288,21 @@ void DrawableStore::changeStructure() {
 void DrawableStore::flush(double time) {
   geometry_.flush();
   deformer_.flush(time);
-  instances_.flush();
-  previousInstances_.flush();
+  poses_.flush();
   records_.flush();
   batchBoxes_.flush();
 }
 
 void DrawableStore::bind(Commands& commands) const {
-  commands.bind("instances", instances_.buffer());
-  commands.bind("previousInstances", previousInstances_.buffer());
+  commands.bind("instances", poses_.current());
+  commands.bind("previousInstances", poses_.previous());
   commands.bind("drawRecords", records_.buffer());
   commands.bind("batchBoxes", batchBoxes_.buffer());
 }
 
 Range DrawableStore::recordsOf(NodeId node) const {
-  return node.index < nodes_.size() && nodes_[node.index].id == node ? nodes_[node.index].records
-                                                                     : Range();
+  const bool isKnown = node.index < nodes_.size() && nodes_[node.index].id == node;
+  return isKnown ? placements_[node.index].records : Range();
 }
 
 }  // namespace weft::draw

@@ -1,26 +1,18 @@
 #pragma once
 
-#include <array>
 #include <set>
 #include <tuple>
 #include <weft/draw/gpu_scene.hpp>
 
+#include "box_table.hpp"
 #include "deformer.hpp"
 #include "geometry_store.hpp"
 #include "material_store.hpp"
+#include "pose_table.hpp"
 
 namespace weft::draw {
 
-// These two are as in weft/scene.wgsl.
-
-struct InstanceRecord {
-  std::array<vec4, 3> rows;  ///< With the translation's high part.
-  vec3 translationLow;
-  std::uint32_t id;
-
-  bool operator==(const InstanceRecord&) const = default;
-};
-
+/// As in weft/scene.wgsl.
 struct DrawRecord {
   std::uint32_t instance;
   std::uint32_t material;
@@ -64,22 +56,11 @@ struct Batch {
   [[nodiscard]] bool isOpaque() const {
     return alphaMode != AlphaMode::Blend && !transmits && piece.topology == Topology::Triangles;
   }
-  [[nodiscard]] Commands::IndexedDraw draw(std::uint32_t first, std::uint32_t count) const {
-    return {piece.indexCount, count, piece.words.first,
+  [[nodiscard]] Commands::IndexedDraw draw(std::uint32_t first, std::uint32_t count,
+                                           std::uint32_t level) const {
+    const DetailLevel& detail = (*piece.levels)[level];
+    return {detail.indexCount, count, piece.firstIndex + 3 * detail.firstTriangle,
             static_cast<std::int32_t>(piece.vertices.first), first};
-  }
-};
-
-/// All that culling reads of a drawable.
-struct CullBox {
-  static constexpr std::uint32_t vacant = ~0U;
-
-  dvec3 center{0};
-  vec3 halfExtent{0};
-  std::uint32_t batch = vacant;
-
-  [[nodiscard]] Bounds bounds() const {
-    return {center - dvec3(halfExtent), center + dvec3(halfExtent)};
   }
 };
 
@@ -90,18 +71,24 @@ class DrawableStore {
 
   /// Makes the current poses the previous ones, as they lie from the scene's present origin.
   void beginInstant(const dvec3& origin);
+  /// The short way for a node that has only moved, and has no light. False if it does not apply.
+  bool moveNode(const Scene& scene, std::uint32_t index);
   /// `rebuild` is for a node whose mesh or materials have changed under it.
   void updateNode(const Scene& scene, std::uint32_t index, bool rebuild);
   /// After the nodes. `redisplace` is for a change of the time or of a material.
   void updateDeformed(const Scene& scene, bool redisplace);
   void flush(double time);
-  void noteChange(const Bounds& bounds);
+  void noteChange(const Bounds& bounds) { boxes_.noteChange(bounds); }
+  void makeDetailLevels(bool waits) { geometry_.makeDetailLevels(waits); }
   void bind(Commands& commands) const;
 
   [[nodiscard]] Range recordsOf(NodeId node) const;
-  [[nodiscard]] std::span<const CullBox> boxes() const {
-    return std::span(boxes_).first(recordSpace_.end());
+  [[nodiscard]] const BoxTable& boxes() const { return boxes_; }
+  [[nodiscard]] const InstanceRecord& poseOf(std::uint32_t record) const {
+    return poses_[records_[record].instance];
   }
+  /// Of all drawables, at full detail.
+  [[nodiscard]] std::uint64_t indexCount() const { return indexCount_; }
   /// The records whose batches are not opaque.
   [[nodiscard]] const std::set<std::uint32_t>& transparent() const { return transparent_; }
   [[nodiscard]] const Drawable& drawable(std::uint32_t record) const {
@@ -113,23 +100,28 @@ class DrawableStore {
   [[nodiscard]] const Bin& bin(std::uint32_t index) const { return bins_[index]; }
   [[nodiscard]] std::uint32_t binLimit() const { return bins_.size(); }
   [[nodiscard]] const GeometryStore& geometry() const { return geometry_; }
-  [[nodiscard]] bool hasMotion() const { return !moved_.empty() || deformer_.hasMotion(); }
+  [[nodiscard]] bool hasMotion() const { return poses_.hasMotion() || deformer_.hasMotion(); }
   [[nodiscard]] bool hasDeformedMotion() const { return deformer_.hasMotion(); }
   [[nodiscard]] std::span<const MotionBreak> motionBreaks() const { return breaks_; }
   [[nodiscard]] bool displaces() const;
-  [[nodiscard]] std::span<const Bounds> changedBounds() const { return changed_; }
   /// Changes whenever a record comes, goes or changes its batch. No other store has its values.
   [[nodiscard]] std::uint64_t structure() const { return structure_; }
 
  private:
+  /// All that `moveNode` reads.
+  struct Placement {
+    std::uint32_t edits = 0;
+    std::uint32_t jumps = 0;
+    Range instances;
+    Range records;
+    bool isPlain = false;  ///< It is rigid, and has neither a light nor a list of instances.
+  };
+
   struct NodeState {
     NodeId id;
     MeshId mesh;
-    Range instances;
-    Range records;
     std::vector<std::uint32_t> geometries;  ///< For each primitive.
-    std::uint32_t jumps = 0;
-    std::size_t corners = 0;  ///< Of the whole mesh.
+    std::size_t corners = 0;                ///< Of the whole mesh.
   };
 
   /// A node whose vertices are its own.
@@ -142,15 +134,14 @@ class DrawableStore {
   };
 
   [[nodiscard]] bool displaces(const Mesh& mesh) const;
-  void rebuildNode(const Scene& scene, NodeId id, NodeState& state);
-  [[nodiscard]] Bounds boundsBefore(const NodeState& state) const;
-  void noteBreak(const MotionBreak& motionBreak);
-  void releaseRecords(NodeState& state);
-  void poseNode(const Scene& scene, const NodeState& state, const dmat4& nodeWorld, bool isNew,
+  void rebuildNode(const Scene& scene, std::uint32_t index);
+  [[nodiscard]] std::vector<Drawable> acquirePieces(const Scene& scene, std::uint32_t index);
+  void noteBreak(NodeId node, const Bounds& before);
+  void poseNode(const Scene& scene, std::uint32_t index, const dmat4& nodeWorld, bool isNew,
                 bool reshaped);
-  void placeRecord(std::uint32_t record, const Piece& piece, std::uint32_t instance,
-                   const dmat4& world);
-  void releaseBatch(std::uint32_t index);
+  void fillRecord(std::uint32_t record, const Piece& piece, std::uint32_t instance,
+                  const dmat4& world);
+  void vacateRecord(std::uint32_t record);
   void changeStructure();
 
   const MaterialStore& materials_;
@@ -158,21 +149,20 @@ class DrawableStore {
   Deformer deformer_;
   std::map<std::uint32_t, DeformedNode> deformed_;
   std::vector<NodeState> nodes_;
+  std::vector<Placement> placements_;
   RangeAllocator instanceSpace_;
   RangeAllocator recordSpace_;
-  MirroredTable<InstanceRecord> instances_;
-  MirroredTable<InstanceRecord> previousInstances_;
+  PoseTable poses_;
   MirroredTable<DrawRecord> records_;
   MirroredTable<BatchBox> batchBoxes_;
   std::set<std::uint32_t> transparent_;
-  std::vector<std::uint32_t> moved_;
-  std::vector<Bounds> changed_;
-  std::vector<CullBox> boxes_;
+  BoxTable boxes_;
   /// Copied before a change, if a snapshot still shares it.
   std::shared_ptr<std::vector<Drawable>> drawables_ = std::make_shared<std::vector<Drawable>>();
   SharedTable<std::tuple<std::uint64_t, std::uint32_t, bool>, Bin> bins_;
   SharedTable<std::tuple<std::uint64_t, std::uint32_t, std::uint32_t, bool, bool>, Batch> batches_;
   std::uint64_t structure_ = 0;
+  std::uint64_t indexCount_ = 0;
   dvec3 origin_{0};
   std::uint64_t instants_ = 0;
   dvec3 originShift_{0};  ///< What the last instant's positions need added.

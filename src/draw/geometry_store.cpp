@@ -5,6 +5,8 @@
 #include <glm/common.hpp>
 #include <glm/packing.hpp>
 
+#include "corner_indices.hpp"
+
 namespace weft::draw {
 namespace {
 
@@ -12,9 +14,6 @@ struct Vertex {
   vec3 position;
   std::uint32_t normal;
 };
-
-/// With all attributes and no shared vertex, this many still fit the smallest binding, 128 MiB.
-constexpr std::uint32_t maxPiecePrimitives = 1U << 20U;
 
 std::uint32_t packDirection(vec3 direction) {
   const vec3 size = glm::abs(direction);
@@ -60,13 +59,24 @@ std::uint32_t* packAttributes(const Geometry& geometry, std::uint32_t flags, std
   return words;
 }
 
+/// A deformed mesh has none, since their errors would not hold once it bends.
+bool getsDetailLevels(const Piece& piece, bool deformed) {
+  constexpr std::uint32_t fewestTriangles = 64;
+  // Where each face has vertices of its own, no edge can collapse.
+  const bool sharesVertices =
+      2 * piece.vertexCount < piece.indexCount || (piece.flags & flag::flat) != 0;
+  return !deformed && piece.topology == Topology::Triangles &&
+         piece.indexCount >= 3 * fewestTriangles && sharesVertices;
+}
+
 }  // namespace
 
 Page::Page(const Device& device)
     : vertexSpace(static_cast<std::uint32_t>(maxSceneBuffer(device) / sizeof(Vertex))),
       wordSpace(static_cast<std::uint32_t>(maxSceneBuffer(device) / sizeof(std::uint32_t))),
       vertices(device, "vertices", Usage::Storage | Usage::Vertex),
-      words(device, "indices and attributes", Usage::Storage | Usage::Index) {}
+      words(device, "indices and attributes", Usage::Storage | Usage::Index),
+      corners(device, "corner indices", Usage::Index) {}
 
 void Page::bind(Commands& commands) const {
   commands.bind("pageVertices", vertices.buffer());
@@ -106,48 +116,54 @@ void GeometryStore::flush() {
   withTangents_.clear();
   for (Page& page : pages_) {
     page.vertices.flush();
-    page.words.flush();
+    page.words.flush(page.wordSpace.end() * sizeof(std::uint32_t));
+    if (hasCorners()) page.corners.flush(page.wordSpace.end() * sizeof(std::uint32_t));
+  }
+}
+
+void GeometryStore::makeDetailLevels(bool waits) {
+  for (const DetailBuilder::Job& job : builder_.advance(waits)) {
+    const std::shared_ptr<DetailLevels> levels = job.levels.lock();
+    if (!levels || job.coarser.empty()) continue;
+    levels->insert(levels->end(), job.coarser.begin(), job.coarser.end());
+    Page& page = pages_[job.page];
+    const std::size_t count = job.indices.size();
+    std::ranges::copy(job.indices, page.words.stage<std::uint32_t>(job.firstWord, count).begin());
+    if (hasCorners()) {
+      writeCornerIndices(job.indices, job.indexCount,
+                         page.corners.stage<std::uint32_t>(job.firstWord, count));
+    }
+    ++detailRevision_;
   }
 }
 
 void GeometryStore::split(Stored& stored, std::uint32_t flags, bool deformed) {
   const Geometry& geometry = *stored.uploaded;
-  constexpr std::uint32_t unused = ~0U;
-  const std::size_t corners = geometry.cornerCount();
-  const std::size_t pieceCorners =
-      std::size_t{maxPiecePrimitives} * (3 - static_cast<std::size_t>(geometry.topology));
-  std::vector<std::uint32_t> renumbered(geometry.positions.size(), unused);
-  std::vector<std::uint32_t> vertices;
-  std::vector<std::uint32_t> indices;
-  // Vertices are renumbered in order of first use, which drops unused ones and helps the cache.
-  for (std::size_t first = 0; first < corners; first += pieceCorners) {
-    indices.resize(std::min(pieceCorners, corners - first));
-    for (std::size_t corner = 0; corner < indices.size(); ++corner) {
-      const std::uint32_t vertex = geometry.vertexAt(first + corner);
-      if (renumbered[vertex] == unused) {
-        renumbered[vertex] = static_cast<std::uint32_t>(vertices.size());
-        vertices.push_back(vertex);
-      }
-      indices[corner] = renumbered[vertex];
+  for (std::size_t index = 0; index < GeometryPart::countIn(geometry); ++index) {
+    GeometryPart part = GeometryPart::of(geometry, index);
+    const Piece& piece =
+        stored.pieces.emplace_back(place(geometry, part, flags | flagsOf(geometry), deformed));
+    if (deformed) stored.pieceVertices.push_back(std::move(part.vertices));
+    if (getsDetailLevels(piece, deformed)) {
+      builder_.add({stored.uploaded, index, piece.indexCount, piece.levels, piece.page,
+                    piece.firstIndex + piece.indexCount});
     }
-    stored.pieces.push_back(
-        place(geometry, flags | flagsOf(geometry), deformed, vertices, indices));
-    if (deformed) stored.pieceVertices.push_back(vertices);
-    for (const std::uint32_t vertex : vertices) renumbered[vertex] = unused;
-    vertices.clear();
   }
 }
 
-Piece GeometryStore::place(const Geometry& geometry, std::uint32_t flags, bool deformed,
-                           std::span<const std::uint32_t> vertices,
-                           std::span<const std::uint32_t> indices) {
-  const auto vertexCount = static_cast<std::uint32_t>(vertices.size());
+Piece GeometryStore::place(const Geometry& geometry, const GeometryPart& part, std::uint32_t flags,
+                           bool deformed) {
+  const auto vertexCount = static_cast<std::uint32_t>(part.vertices.size());
+  const auto indexCount = static_cast<std::uint32_t>(part.indices.size());
   const std::uint32_t vertexSlots = deformed ? 2 * vertexCount : vertexCount;
   Piece piece{.vertexCount = vertexCount,
-              .indexCount = static_cast<std::uint32_t>(indices.size()),
+              .indexCount = indexCount,
               .flags = flags,
-              .topology = geometry.topology};
-  const std::uint32_t wordCount = piece.indexCount + vertexCount * (flags >> flag::strideShift);
+              .topology = geometry.topology,
+              .levels = std::make_shared<DetailLevels>(1, DetailLevel{0, indexCount})};
+  const std::uint32_t attributeWords = vertexCount * (flags >> flag::strideShift);
+  const std::uint32_t room = getsDetailLevels(piece, deformed) ? indexCount : 0;
+  const std::uint32_t wordCount = attributeWords + indexCount + room;
   for (;; ++piece.page) {
     if (piece.page == pages_.size()) pages_.emplace_back(device_);
     const Page& candidate = pages_[piece.page];
@@ -158,12 +174,21 @@ Piece GeometryStore::place(const Geometry& geometry, std::uint32_t flags, bool d
   Page& page = pages_[piece.page];
   piece.vertices = page.vertexSpace.allocate(vertexSlots);
   piece.words = page.wordSpace.allocate(wordCount);
-  triangleBits_ = std::max<std::uint32_t>(triangleBits_, std::bit_width(piece.indexCount / 3));
+  piece.firstIndex = piece.words.first + attributeWords;
+  triangleBits_ =
+      std::max<std::uint32_t>(triangleBits_, std::bit_width((indexCount + room - 1) / 3));
 
+  // Writing over a small room is cheaper than starting another write after it.
+  constexpr std::uint32_t smallRoom = 16384;
+  const std::uint32_t written = room > smallRoom ? wordCount - room : wordCount;
   Vertex* packed = page.vertices.stage<Vertex>(piece.vertices.first, vertexSlots).data();
-  std::uint32_t* words = page.words.stage<std::uint32_t>(piece.words.first, wordCount).data();
-  words = std::ranges::copy(indices, words).out;
-  for (const std::uint32_t vertex : vertices) {
+  std::uint32_t* words = page.words.stage<std::uint32_t>(piece.words.first, written).data();
+  std::ranges::copy(part.indices, words + attributeWords);
+  if (hasCorners() && piece.topology == Topology::Triangles) {
+    const auto corners = page.corners.stage<std::uint32_t>(piece.words.first, written);
+    writeCornerIndices(part.indices, 0, corners.subspan(attributeWords));
+  }
+  for (const std::uint32_t vertex : part.vertices) {
     const vec3 position = geometry.positions[vertex];
     *packed++ = {position, geometry.normals.empty() ? 0 : packDirection(geometry.normals[vertex])};
     words = packAttributes(geometry, flags, vertex, words);

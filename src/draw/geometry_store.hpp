@@ -7,6 +7,8 @@
 #include <weft/scene/bounds.hpp>
 #include <weft/scene/geometry.hpp>
 
+#include "detail_builder.hpp"
+#include "geometry_part.hpp"
 #include "growing_buffer.hpp"
 #include "range_allocator.hpp"
 #include "shared_table.hpp"
@@ -31,11 +33,14 @@ struct Piece {
   std::uint32_t page = 0;
   Range vertices;  ///< Twice `vertexCount` if it is deformed: the current, and then the previous.
   std::uint32_t vertexCount = 0;
-  Range words;  ///< The indices, and then the attributes of each vertex.
+  /// The attributes of each vertex, the indices, and perhaps room for as many of detail levels.
+  Range words;
+  std::uint32_t firstIndex = 0;
   std::uint32_t indexCount = 0;
   std::uint32_t flags = 0;
   Topology topology = Topology::Triangles;
   Bounds bounds;
+  std::shared_ptr<DetailLevels> levels;  ///< Copies of the piece see them arrive.
 };
 
 /// Two buffers that many geometries share. Positions and normals stand apart from the other
@@ -47,6 +52,7 @@ struct Page {
   RangeAllocator wordSpace;
   GrowingBuffer vertices;
   GrowingBuffer words;
+  GrowingBuffer corners;  ///< At the same places as the indices, if the store `hasCorners`.
 
   void bind(Commands& commands) const;
 };
@@ -72,12 +78,19 @@ class GeometryStore {
     stored_[index].pieces[piece].bounds = bounds;
   }
   void flush();
+  /// Goes on making detail levels, and takes in those that are ready, or all if it `waits`.
+  void makeDetailLevels(bool waits);
+  /// Changes when any arrive.
+  [[nodiscard]] std::uint64_t detailRevision() const { return detailRevision_; }
 
   [[nodiscard]] const Stored& stored(std::uint32_t index) const { return stored_[index]; }
   [[nodiscard]] std::span<const Piece> pieces(std::uint32_t index) const {
     return stored_[index].pieces;
   }
   [[nodiscard]] const Page& page(std::uint32_t index) const { return pages_[index]; }
+  /// Whether triangles also have corner indices, which make a primitive index needless. Lavapipe
+  /// spends more on that index than on all else that it does before rasterising.
+  [[nodiscard]] bool hasCorners() const { return device_.adapter().software; }
   /// Enough to number the triangles of any piece.
   [[nodiscard]] std::uint32_t triangleBits() const { return triangleBits_; }
 
@@ -85,8 +98,8 @@ class GeometryStore {
   using Variant = std::pair<const Geometry*, std::optional<std::uint32_t>>;
 
   void split(Stored& stored, std::uint32_t flags, bool deformed);
-  Piece place(const Geometry& geometry, std::uint32_t flags, bool deformed,
-              std::span<const std::uint32_t> vertices, std::span<const std::uint32_t> indices);
+  Piece place(const Geometry& geometry, const GeometryPart& part, std::uint32_t flags,
+              bool deformed);
 
   Device device_;
   std::deque<Page> pages_;
@@ -95,6 +108,8 @@ class GeometryStore {
   std::map<Variant, std::weak_ptr<const Geometry>> withTangents_;
   std::uint64_t deformedCount_ = 0;
   std::uint32_t triangleBits_ = 0;
+  DetailBuilder builder_;
+  std::uint64_t detailRevision_ = 0;
 };
 
 }  // namespace weft::draw

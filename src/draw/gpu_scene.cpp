@@ -1,9 +1,9 @@
 #include <bit>
-#include <numeric>
 #include <set>
 #include <utility>
 #include <weft/draw/gpu_scene.hpp>
 
+#include "changes.hpp"
 #include "draw_shaders.hpp"
 #include "scene_tables.hpp"
 
@@ -13,21 +13,17 @@ using draw::SceneTables;
 
 namespace {
 
-/// The entries that have changed since `revision`, each once. It moves the revision on.
 std::vector<std::uint32_t> takeChanges(const Scene::Table& table,
                                        std::optional<std::uint64_t>& revision) {
-  const auto logged = revision ? table.log.since(*revision) : std::nullopt;
-  revision = table.log.revision();
-  std::vector<std::uint32_t> indices;
-  if (logged) {
-    indices.assign(logged->begin(), logged->end());
-    if (!std::ranges::is_sorted(indices)) std::ranges::sort(indices);
-    indices.erase(std::ranges::unique(indices).begin(), indices.end());
-  } else {
-    indices.resize(table.size);
-    std::iota(indices.begin(), indices.end(), 0);
-  }
-  return indices;
+  return draw::takeChanges(table.log, table.size, revision);
+}
+
+void makeDetailLevels(SceneTables& tables) {
+  // A smaller scene has little to gain, and so its frames never depend on a thread's progress.
+  constexpr std::uint64_t fewestTriangles = 65536;
+  const bool waits = std::exchange(tables.awaitsDetailLevels, false);
+  if (tables.wantsDetailLevels && tables.drawables.indexCount() >= 3 * fewestTriangles)
+    tables.drawables.makeDetailLevels(waits);
 }
 
 /// Rebuilds the nodes that show a replaced mesh, or a material that must be batched anew.
@@ -77,12 +73,12 @@ void GpuScene::update(const Scene& scene, bool advance, double time) {
   tables.identity = 0;
   ++tables.instant;
   tables.drawables.beginInstant(scene.origin());
-  if (changed) tables.bounds.reset();
   const std::set<std::uint32_t> rebatched = tables.materials.update(scene, images, materials);
   const auto added = std::ranges::lower_bound(meshes, tables.meshCount);
   tables.meshCount = scene.meshTable().size;
   rebuildUsers(scene, {meshes.begin(), added}, rebatched, tables);
   for (const std::uint32_t node : nodes) {
+    if (tables.drawables.moveNode(scene, node)) continue;
     tables.drawables.updateNode(scene, node, false);
     tables.lights.updateNode(scene, node);
   }
@@ -90,6 +86,7 @@ void GpuScene::update(const Scene& scene, bool advance, double time) {
   if ((tables.materials.takeMaskChange() || remask) && !bounds().empty())
     tables.drawables.noteChange(bounds());
   if (!changedBounds().empty()) tables.casterRevision = tables.instant;
+  makeDetailLevels(tables);
   tables.materials.flush();
   tables.drawables.flush(time);
   tables.lights.arrange();
@@ -113,7 +110,7 @@ std::span<const MotionBreak> GpuScene::motionBreaks() const {
 }
 
 std::span<const Bounds> GpuScene::changedBounds() const {
-  return tables_->drawables.changedBounds();
+  return tables_->drawables.boxes().changes();
 }
 
 std::uint64_t GpuScene::casterRevision() const {
@@ -139,31 +136,11 @@ const Bounds& GpuScene::lightBounds() const {
 }
 
 const Bounds& GpuScene::bounds() const {
-  if (tables_->bounds) return *tables_->bounds;
-  Bounds floor;
-  Bounds others;
-  float floorArea = 0;
-  for (const draw::CullBox& box : tables_->drawables.boxes()) {
-    if (box.batch == draw::CullBox::vacant) continue;
-    const vec3 half = box.halfExtent;
-    const bool isFlat =
-        std::min({half.x, half.y, half.z}) <= 1e-6F * std::max({half.x, half.y, half.z});
-    const float area = half.x * half.y + half.y * half.z + half.z * half.x;
-    Bounds own = box.bounds();
-    if (isFlat && area > floorArea) {
-      floorArea = area;
-      std::swap(own, floor);
-    }
-    others.add(own);
-  }
-  tables_->boundsWithoutFloor = others;
-  others.add(floor);
-  return tables_->bounds.emplace(others);
+  return tables_->drawables.boxes().bounds();
 }
 
 const Bounds& GpuScene::boundsWithoutFloor() const {
-  std::ignore = bounds();
-  return tables_->boundsWithoutFloor;
+  return tables_->drawables.boxes().boundsWithoutFloor();
 }
 
 float GpuScene::peakRadiance() const {
@@ -190,7 +167,7 @@ Format GpuScene::visibilityFormat() const {
 }
 
 std::uint32_t GpuScene::drawableCount() const {
-  return static_cast<std::uint32_t>(tables_->drawables.boxes().size());
+  return static_cast<std::uint32_t>(tables_->drawables.boxes().all().size());
 }
 
 std::shared_ptr<const std::vector<Drawable>> GpuScene::drawables() const {

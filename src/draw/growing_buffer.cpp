@@ -25,10 +25,11 @@ std::byte* GrowingBuffer::stageBytes(std::uint64_t offset, std::uint64_t size) {
   return bytes.data() + (bytes.size() - size);
 }
 
-void GrowingBuffer::flush() {
+void GrowingBuffer::flush(std::uint64_t size) {
   // A binding must hold at least one entry of the shader's array.
-  std::uint64_t needed = 1024;
+  std::uint64_t needed = std::max<std::uint64_t>(size, 1024);
   for (const Run& run : runs_) needed = std::max(needed, run.offset + run.bytes.size());
+  const Device::CacheScope cache(device_);
   if (!buffer_) {
     buffer_ = Buffer(device_, needed, usage_, label_);
   } else if (needed > buffer_.size()) {

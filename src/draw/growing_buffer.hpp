@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string_view>
+#include <utility>
 #include <vector>
 #include <weft/gpu/buffer.hpp>
 
@@ -20,7 +21,8 @@ class GrowingBuffer {
   std::span<T> stage(std::uint64_t first, std::uint64_t count) {
     return {reinterpret_cast<T*>(stageBytes(first * sizeof(T), count * sizeof(T))), count};
   }
-  void flush();
+  /// Writes what was staged, and makes the buffer at least `size` bytes long.
+  void flush(std::uint64_t size = 0);
 
   /// After a `flush`. It is never empty.
   [[nodiscard]] const Buffer& buffer() const { return buffer_; }
@@ -40,6 +42,46 @@ class GrowingBuffer {
   std::vector<Run> runs_;
 };
 
+/// The parts of a table that are due for upload.
+template <class T>
+class ChangedBlocks {
+ public:
+  [[nodiscard]] bool empty() const { return blocks_.empty(); }
+
+  void mark(std::size_t index) {
+    const std::size_t block = index / blockSize;
+    if (block >= isMarked_.size()) isMarked_.resize(block + 1);
+    if (std::exchange(isMarked_[block], 1) == 0) blocks_.push_back(block);
+  }
+  void add(const ChangedBlocks& other) {
+    for (const std::size_t block : other.blocks_) mark(block * blockSize);
+  }
+  void clear() {
+    for (const std::size_t block : blocks_) isMarked_[block] = 0;
+    blocks_.clear();
+  }
+
+  /// It is then empty.
+  void upload(std::span<const T> table, GrowingBuffer& buffer) {
+    buffer.flush(table.size_bytes());
+    std::ranges::sort(blocks_);
+    for (std::size_t first = 0, last = 0; first < blocks_.size(); first = ++last) {
+      while (last + 1 < blocks_.size() && blocks_[last + 1] == blocks_[last] + 1) ++last;
+      const std::size_t begin = blocks_[first] * blockSize;
+      const std::size_t end = std::min((blocks_[last] + 1) * blockSize, table.size());
+      buffer.buffer().write(std::as_bytes(table.subspan(begin, end - begin)), begin * sizeof(T));
+    }
+    clear();
+  }
+
+ private:
+  // A write costs about as much as copying this many bytes.
+  static constexpr std::size_t blockSize = 16384 / sizeof(T);
+
+  std::vector<std::size_t> blocks_;
+  std::vector<std::uint8_t> isMarked_;
+};
+
 /// A table that is kept on both sides, and uploaded where it has changed.
 template <class T>
 class MirroredTable {
@@ -50,34 +92,16 @@ class MirroredTable {
 
   T& edit(std::uint32_t index) {
     if (index >= entries_.size()) entries_.resize(index + 1);
-    const std::size_t block = index / blockSize;
-    if (block >= isChanged_.size()) isChanged_.resize(block + 1);
-    if (!isChanged_[block]) changed_.push_back(block);
-    isChanged_[block] = true;
+    changed_.mark(index);
     return entries_[index];
   }
-
-  void flush() {
-    std::ranges::sort(changed_);
-    for (const std::size_t block : changed_) {
-      isChanged_[block] = false;
-      const auto rest = std::span(entries_).subspan(block * blockSize);
-      const auto part = rest.first(std::min(rest.size(), blockSize));
-      std::ranges::copy(part, buffer_.stage<T>(block * blockSize, part.size()).begin());
-    }
-    changed_.clear();
-    buffer_.flush();
-  }
+  void flush() { changed_.upload(entries_, buffer_); }
 
   [[nodiscard]] const Buffer& buffer() const { return buffer_.buffer(); }
 
  private:
-  // A write costs about as much as copying this many bytes.
-  static constexpr std::size_t blockSize = 16384 / sizeof(T);
-
   std::vector<T> entries_;
-  std::vector<std::size_t> changed_;
-  std::vector<bool> isChanged_;
+  ChangedBlocks<T> changed_;
   GrowingBuffer buffer_;
 };
 

@@ -10,6 +10,7 @@
 #include <weft/draw/render_queue.hpp>
 #include <weft/draw/view_uniforms.hpp>
 
+#include "detail_choice.hpp"
 #include "scene_tables.hpp"
 
 namespace weft {
@@ -50,6 +51,16 @@ std::uint32_t depthStep(float depth) {
   return std::min(above >> 20U, depthSteps - 1);
 }
 
+/// The coarsest whose error in the world is below `allowed`.
+std::uint32_t levelFor(const draw::DrawableStore& drawables, std::uint32_t record, float allowed) {
+  if (!(allowed > 0)) return 0;
+  const draw::DetailLevels& levels = *drawables.batch(drawables.boxes()[record].batch).piece.levels;
+  const float scale = drawables.poseOf(record).largestScale();
+  std::uint32_t level = 0;
+  while (level + 1 < levels.size() && levels[level + 1].error * scale < allowed) ++level;
+  return level;
+}
+
 }  // namespace
 
 void RenderQueue::add(NodeId node) {
@@ -59,6 +70,7 @@ void RenderQueue::add(NodeId node) {
 void RenderQueue::add(const Drawable& drawable) {
   added_.push_back(drawable);
   camera_.reset();
+  allowedError_ = 0;
   sorted_.structure = 0;
   sorted_.opaqueDueFrom = nullptr;
 }
@@ -68,11 +80,12 @@ void RenderQueue::clear() {
 }
 
 void RenderQueue::cull(const GpuScene& scene, const Camera& camera, double aspect,
-                       const DrawableFilter& filter) {
+                       const DrawableFilter& filter, double tolerance) {
   added_.clear();
   camera_ = camera;
   aspect_ = aspect;
   filter_ = filter;
+  allowedError_ = draw::allowedError(scene, camera.lens, aspect, tolerance);
   findCandidates(scene, scene.tables().drawables.transparent(), false);
   sortTransparent(scene.tables());
   sorted_.opaqueDueFrom = &scene;
@@ -111,7 +124,8 @@ void RenderQueue::findCandidates(const GpuScene& scene, const Records& records, 
   const dvec3 eye = camera_->position();
   const vec3 forward = -camera_->orientation()[2];
   const draw::DrawableStore& drawables = scene.tables().drawables;
-  const std::span<const CullBox> boxes = drawables.boxes();
+  const std::span<const CullBox> boxes = drawables.boxes().all();
+  const bool isPerspective = camera_->lens.projection == Projection::Perspective;
   sorted_.candidates.clear();
   for (const std::uint32_t record : records) {
     const CullBox& box = boxes[record];
@@ -119,7 +133,10 @@ void RenderQueue::findCandidates(const GpuScene& scene, const Records& records, 
     if (box.batch == CullBox::vacant || !frustum.touches(center, box.halfExtent)) continue;
     if (drawables.batch(box.batch).isOpaque() != opaque) continue;
     if (filter_ && !filter_(drawables.drawable(record))) continue;
-    sorted_.candidates.push_back({record, box.batch, glm::dot(center, forward)});
+    const float depth = glm::dot(center, forward);
+    const float nearestW = isPerspective ? depth - glm::dot(glm::abs(forward), box.halfExtent) : 1;
+    const float allowed = opaque ? allowedError_ * nearestW : 0;
+    sorted_.candidates.push_back({record, box.batch, depth, levelFor(drawables, record, allowed)});
   }
 }
 
@@ -150,6 +167,7 @@ void RenderQueue::sortTransparent(const draw::SceneTables& tables) const {
                       candidate.record);
   });
   sorted_.records.clear();
+  sorted_.instances.clear();
   sorted_.transparent.clear();
   sorted_.hasGlass = false;
   for (const Candidate& candidate : sorted_.candidates) {
@@ -160,6 +178,7 @@ void RenderQueue::sortTransparent(const draw::SceneTables& tables) const {
     }
     ++sorted_.transparent.back().count;
     sorted_.records.push_back(candidate.record);
+    sorted_.instances.emplace_back(candidate.record, 0);
   }
   sorted_.structure = tables.drawables.structure();
 }
@@ -176,23 +195,27 @@ void RenderQueue::sortOpaque(const draw::SceneTables& tables) const {
 
   std::vector<Draw>& draws = sorted_.opaque;
   draws.clear();
-  sorted_.drawOfBatch.assign(tables.drawables.batchLimit(), all);
+  const std::size_t levels = allowedError_ > 0 ? draw::maxDetailLevels : 1;
+  sorted_.drawOfBatch.assign(levels * tables.drawables.batchLimit(), all);
   for (const Candidate& candidate : sorted_.byDepth) {
-    std::uint32_t& draw = sorted_.drawOfBatch[candidate.batch];
+    std::uint32_t& draw = sorted_.drawOfBatch[levels * candidate.batch + candidate.level];
     if (draw == all) {
       draw = static_cast<std::uint32_t>(draws.size());
-      draws.push_back({candidate.batch});
+      draws.push_back({.batch = candidate.batch, .level = candidate.level});
     }
     ++draws[draw].count;
   }
   auto next = static_cast<std::uint32_t>(sorted_.records.size());
   sorted_.records.resize(next + candidates.size());
+  sorted_.instances.resize(sorted_.records.size());
   for (Draw& draw : draws) {
     draw.first = next;
     next += std::exchange(draw.count, 0);
   }
   for (const Candidate& candidate : sorted_.byDepth) {
-    Draw& draw = draws[sorted_.drawOfBatch[candidate.batch]];
+    Draw& draw = draws[sorted_.drawOfBatch[levels * candidate.batch + candidate.level]];
+    const draw::DetailLevel& level = (*tables.drawables.batch(draw.batch).piece.levels)[draw.level];
+    sorted_.instances[draw.first + draw.count] = {candidate.record, level.firstTriangle};
     sorted_.records[draw.first + draw.count++] = candidate.record;
   }
 }

@@ -11,6 +11,14 @@ using Phase = SceneRenderer::Phase;
 
 namespace {
 
+Range partOf(std::size_t draws, const DrawOptions& options) {
+  if (options.part >= options.parts) return {};
+  const auto startOf = [&](std::uint32_t part) {
+    return static_cast<std::uint32_t>(draws * part / options.parts);
+  };
+  return {startOf(options.part), startOf(options.part + 1) - startOf(options.part)};
+}
+
 /// Issues a queue's draws, and changes only the state that differs between them.
 class BatchDrawer {
  public:
@@ -21,6 +29,7 @@ class BatchDrawer {
         shader_(std::move(shader)),
         phase_(phase),
         options_(options) {
+    if (drawsCorners()) shader_ = shader_.define("CORNER_INDICES");
     if (options.material) {
       override_ = tables.materials.stateOf(*options.material);
       commands.setUniform("overrideMaterial", tables.materials.recordOf(*options.material));
@@ -34,7 +43,7 @@ class BatchDrawer {
     const bool doubleSided =
         options_.doubleSided || (override_ ? override_->doubleSided : batch.doubleSided);
     const Piece& piece = batch.piece;
-    Commands::IndexedDraw indexed = batch.draw(draw.first, draw.count);
+    Commands::IndexedDraw indexed = batch.draw(draw.first, draw.count, draw.level);
     if (!doubleSided || alphaMode != AlphaMode::Blend || piece.topology != Topology::Triangles) {
       prepare(batch, alphaMode, doubleSided ? Cull::None : Cull::Back);
       commands_.drawIndexed(indexed);
@@ -51,11 +60,15 @@ class BatchDrawer {
   }
 
   void drawIndirect(const Buffer& draws) {
-    const DrawOrder& order = tables_.order();
-    for (const Range& run : order.runs()) {
-      const Batch& batch = tables_.drawables.batch(order.batches()[run.first]);
-      prepare(batch, batch.alphaMode, batch.doubleSided ? Cull::None : Cull::Back);
-      commands_.drawIndexedIndirect(draws, run.first, run.count);
+    const Range part = partOf(tables_.order().drawCount(), options_);
+    for (const DrawOrder::Run& run : tables_.order().runs()) {
+      const std::uint32_t first = std::max(run.draws.first, part.first);
+      const std::uint32_t end = std::min(run.draws.end(), part.end());
+      if (first >= end) continue;
+      const Batch& batch = tables_.drawables.batch(run.batch);
+      const bool doubleSided = options_.doubleSided || batch.doubleSided;
+      prepare(batch, batch.alphaMode, doubleSided ? Cull::None : Cull::Back);
+      commands_.drawIndexedIndirect(draws, first, end - first);
     }
   }
 
@@ -66,12 +79,16 @@ class BatchDrawer {
     return phase_ == Phase::Opaque || phase_ == Phase::Transparent;
   }
 
+  [[nodiscard]] bool drawsCorners() const {
+    return phase_ == Phase::Visibility && tables_.drawables.geometry().hasCorners();
+  }
+
   void prepare(const Batch& batch, AlphaMode alphaMode, Cull cull) {
     if (std::exchange(page_, batch.piece.page) != page_) {
       const Page& page = tables_.drawables.geometry().page(page_);
       page.bind(commands_);
       commands_.setVertexBuffer(0, page.vertices.buffer());
-      commands_.setIndexBuffer(page.words.buffer());
+      commands_.setIndexBuffer((drawsCorners() ? page.corners : page.words).buffer());
     }
     const bool needsMaterial = shades() || alphaMode == AlphaMode::Mask;
     const std::tuple key(needsMaterial ? batch.bin : none, cull, batch.mirrored,
@@ -100,7 +117,7 @@ class BatchDrawer {
             .depthClamp = options_.depthClamp,
             .blend = options_.blend.value_or(blends ? Blend::premultiplied() : Blend()),
             .streams = {{{16, false, {VertexFormat::Float32x3, VertexFormat::Uint32}},
-                         {4, true, {VertexFormat::Uint32}}}}};
+                         {8, true, {VertexFormat::Uint32, VertexFormat::Uint32}}}}};
   }
 
   const SceneTables& tables_;
@@ -181,18 +198,17 @@ void SceneRenderer::render(const RenderQueue& queue, Phase phase, const Shader& 
     commands_.unbind("lightMasks");
     if (camera != context_.camera) commands_.unbind("refractionSource");
   }
-  commands_.setVertexData(1, std::as_bytes(std::span(queue.sorted_.records)));
+  commands_.setVertexData(1, std::as_bytes(std::span(queue.sorted_.instances)));
   BatchDrawer drawer(context_.gpuScene.tables(), commands_, shader, phase, options);
-  for (const RenderQueue::Draw& draw : draws) drawer.draw(draw);
+  const Range part = partOf(draws.size(), options);
+  for (const RenderQueue::Draw& draw : draws.subspan(part.first, part.count)) drawer.draw(draw);
 }
 
-void SceneRenderer::renderIndirect(const Buffer& records, const Buffer& draws,
-                                   const Shader& shader) {
+void SceneRenderer::renderIndirect(const Buffer& records, const Buffer& draws, const Shader& shader,
+                                   Phase phase, const DrawOptions& options) {
   const Commands::Scope scope(commands_);
-  const DrawOptions options;
   commands_.setVertexBuffer(1, records);
-  BatchDrawer(context_.gpuScene.tables(), commands_, shader, Phase::Coverage, options)
-      .drawIndirect(draws);
+  BatchDrawer(context_.gpuScene.tables(), commands_, shader, phase, options).drawIndirect(draws);
 }
 
 }  // namespace weft

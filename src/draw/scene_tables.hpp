@@ -34,8 +34,8 @@ struct SceneTables {
   std::uint64_t instant = 0;
   double time = 0;
   std::uint64_t casterRevision = 0;
-  mutable std::optional<Bounds> bounds;
-  mutable Bounds boundsWithoutFloor;  ///< Made with `bounds`.
+  mutable bool wantsDetailLevels = false;  ///< A frame would have drawn them.
+  mutable bool awaitsDetailLevels = false;
 
  private:
   mutable DrawOrder order_;

@@ -7,8 +7,7 @@
 
 namespace weft {
 
-void require(bool holds, std::string_view kind, std::string_view name, std::string_view rule) {
-  if (holds) return;
+void refuse(std::string_view kind, std::string_view name, std::string_view rule) {
   throw Error(
       ErrorCode::InvalidArgument,
       name.empty() ? fmt::format("invalid {}", kind) : fmt::format("invalid {} '{}'", kind, name),

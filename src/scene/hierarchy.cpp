@@ -30,8 +30,14 @@ void Hierarchy::replace(std::uint32_t index, Node node) {
 }
 
 void Hierarchy::setTransform(std::uint32_t index, const dmat4& transform) {
-  if (transform != nodes_[index].transform) markStale(index);
-  nodes_[index].transform = transform;
+  dmat4& stored = nodes_[index].transform;
+  // A leaf is marked sooner than it is compared.
+  if (links_[index].firstChild == none) {
+    links_[index].stale = true;
+  } else if (transform != stored) {
+    markStale(index);
+  }
+  stored = transform;
   markChanged(index);
 }
 
@@ -63,11 +69,6 @@ void Hierarchy::remove(std::uint32_t index) {
   }
 }
 
-NodeId Hierarchy::idAt(std::uint32_t index) const {
-  if (index >= size() || !links_[index].alive) return {};
-  return {index, links_[index].generation};
-}
-
 bool Hierarchy::isWithin(std::uint32_t index, std::uint32_t root) const {
   // No path within a subtree is longer than its node count, so walking the subtree in step keeps
   // the cost to the smaller of the two: hanging a leaf on a deep chain takes one step.
@@ -78,22 +79,21 @@ bool Hierarchy::isWithin(std::uint32_t index, std::uint32_t root) const {
   return false;
 }
 
-const dmat4& Hierarchy::world(std::uint32_t index) {
-  for (std::uint32_t at = index; at != none && links_[at].stale; at = links_[at].parent) {
+void Hierarchy::refresh(std::uint32_t index) {
+  for (std::uint32_t at = index; links_[at].stale; at = links_[at].parent) {
+    links_[at].stale = false;
+    if (links_[at].parent == none) break;
     staleAncestors_.push_back(at);
   }
   for (; !staleAncestors_.empty(); staleAncestors_.pop_back()) {
     const std::uint32_t at = staleAncestors_.back();
-    const std::uint32_t parent = links_[at].parent;
-    worlds_[at] = parent == none ? nodes_[at].transform : worlds_[parent] * nodes_[at].transform;
-    links_[at].stale = false;
+    worlds_[at] = storedWorld(links_[at].parent) * nodes_[at].transform;
   }
-  return worlds_[index];
 }
 
 const ChangeLog& Hierarchy::flush() {
   for (const std::uint32_t index : changed_) {
-    world(index);
+    refresh(index);
     links_[index].changed = false;
     log_.record(index, size());
   }

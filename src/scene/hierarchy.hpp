@@ -21,13 +21,19 @@ class Hierarchy {
   void remove(std::uint32_t index);
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(links_.size()); }
-  [[nodiscard]] NodeId idAt(std::uint32_t index) const;
+  [[nodiscard]] NodeId idAt(std::uint32_t index) const {
+    return index < size() && links_[index].alive ? NodeId{index, links_[index].generation}
+                                                 : NodeId();
+  }
   [[nodiscard]] const Node& node(std::uint32_t index) const { return nodes_[index]; }
   [[nodiscard]] bool hasLights() const { return lightCount_ != 0; }
   /// Whether a node is `root` or one of its descendants.
   [[nodiscard]] bool isWithin(std::uint32_t index, std::uint32_t root) const;
 
-  const dmat4& world(std::uint32_t index);
+  const dmat4& world(std::uint32_t index) {
+    if (links_[index].stale) refresh(index);
+    return storedWorld(index);
+  }
   Scene::Pose poseAt(std::uint32_t index) {
     return {world(index), links_[index].edits, links_[index].jumps};
   }
@@ -50,6 +56,10 @@ class Hierarchy {
     bool changed = false;  ///< It is in `changed_`.
   };
 
+  [[nodiscard]] const dmat4& storedWorld(std::uint32_t index) const {
+    return links_[index].parent == none ? nodes_[index].transform : worlds_[index];
+  }
+  void refresh(std::uint32_t index);
   void store(std::uint32_t index, Node node);
   void setParent(std::uint32_t index, std::uint32_t parent);
   void markChanged(std::uint32_t index);
@@ -61,11 +71,11 @@ class Hierarchy {
 
   // Deques, because the scene hands out references to their elements.
   std::deque<Node> nodes_;
-  std::deque<dmat4> worlds_;
+  std::deque<dmat4> worlds_;  ///< A root has its own transform instead.
   std::vector<Links> links_;
   std::vector<std::uint32_t> free_;
   std::vector<std::uint32_t> changed_;
-  std::vector<std::uint32_t> staleAncestors_;  ///< Scratch for world().
+  std::vector<std::uint32_t> staleAncestors_;  ///< Scratch for refresh().
   std::size_t lightCount_ = 0;
   ChangeLog log_;
 };

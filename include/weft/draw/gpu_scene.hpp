@@ -23,8 +23,7 @@ struct PlacedLight {
   vec3 direction{0, 0, -1};
 };
 
-/// A node that has appeared, gone, jumped or got another mesh. It has no velocity, and for its draw
-/// records `hasValidMotion` in weft/scene.wgsl is false.
+/// A node that has appeared, gone, jumped or got another mesh. It has no velocity.
 struct MotionBreak {
   NodeId node{};     ///< None if it has gone.
   Bounds vacated{};  ///< Around what its index drew in the last instant, from the present origin.
@@ -70,7 +69,7 @@ class GpuScene {
   /// Around the reach of each point or spot light that has a range.
   [[nodiscard]] const Bounds& lightBounds() const;
 
-  /// Around everything that can be drawn. After a change, it visits every drawable.
+  /// Around everything that can be drawn.
   [[nodiscard]] const Bounds& bounds() const;
   /// The same without the largest drawable that is flat along an axis. Such a floor cannot shade
   /// itself, so every ray that makes a shadow passes through these bounds.

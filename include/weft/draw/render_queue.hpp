@@ -24,14 +24,16 @@ class RenderQueue {
 
   /// Replaces the contents with what the camera's frustum holds. The opaque drawables are visited
   /// when they are first asked for, so `scene` and what `filter` refers to must last until then.
+  /// They take the coarsest detail level whose error is within `tolerance` of the picture's height.
   void cull(const GpuScene& scene, const Camera& camera, double aspect,
-            const DrawableFilter& filter = {});
+            const DrawableFilter& filter = {}, double tolerance = 0);
 
   /// A run of `records` that share geometry and state.
   struct Draw {
     std::uint32_t batch = 0;
     std::uint32_t first = 0;
     std::uint32_t count = 0;
+    std::uint32_t level = 0;  ///< Of detail; 0 is the mesh itself.
   };
 
   /// For GpuScene::drawable. After `add`, these are up to date once the queue has been rendered.
@@ -56,10 +58,12 @@ class RenderQueue {
     std::uint32_t record;
     std::uint32_t batch;
     float depth;
+    std::uint32_t level = 0;
   };
 
   struct Sorted {
     std::vector<std::uint32_t> records;  ///< The transparent ones first.
+    std::vector<uvec2> instances;        ///< Each record, with its detail level's first triangle.
     std::vector<Draw> opaque;
     std::vector<Draw> transparent;
     bool hasGlass = false;
@@ -80,6 +84,7 @@ class RenderQueue {
   std::vector<Drawable> added_;
   std::optional<Camera> camera_;
   double aspect_ = 1;
+  float allowedError_ = 0;
   DrawableFilter filter_;
   mutable Sorted sorted_;
 };

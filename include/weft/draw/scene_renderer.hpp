@@ -19,6 +19,9 @@ struct DrawOptions {
   std::optional<Blend> blend{};
   bool depthClamp = false;
   bool doubleSided = false;  ///< Draws both sides of every surface, whatever its material says.
+  /// The draws are cut into `parts` runs, of which this one is drawn.
+  std::uint32_t part = 0;
+  std::uint32_t parts = 1;
 };
 
 /// Draws scene geometry into the framebuffer of the pass that is executing. A pass that draws lit
@@ -54,16 +57,19 @@ class SceneRenderer {
     GlassCoverage,  ///< The same for surfaces with transmission.
     Opaque,
     Transparent,
+    Visibility,  ///< Coverage, for a shader that numbers triangles as weft/forward.wgsl says.
   };
 
   /// Draws with a shader of the caller's, which includes weft/forward.wgsl for its vertex stage.
   void render(const RenderQueue& queue, Phase phase, const Shader& shader,
               const DrawOptions& options = {});
-  /// The same for the Coverage phase of an IndirectQueue's buffers, with the view's camera.
-  void renderIndirect(const Buffer& records, const Buffer& draws, const Shader& shader);
+  /// The same for the coverage of an IndirectQueue's buffers, with the view's camera.
+  void renderIndirect(const Buffer& records, const Buffer& draws, const Shader& shader,
+                      Phase phase = Phase::Coverage, const DrawOptions& options = {});
+  /// What `renderDepth` draws with.
+  [[nodiscard]] Shader depthShader() const;
 
  private:
-  [[nodiscard]] Shader depthShader() const;
   void renderLit(const RenderQueue& queue, Phase phase, const DrawOptions& options);
 
   const DrawContext& context_;

@@ -5,7 +5,12 @@
 struct Varyings {
   // Invariant, so that every pass finds the same depth.
   @builtin(position) @invariant clip: vec4f,
+#if TRIANGLES
+  // With CORNER_INDICES the triangle is this one. Otherwise, add the primitive index.
+  @location(0) @interpolate(flat) recordAndTriangle: vec2u,
+#else
   @location(0) @interpolate(flat) record: u32,
+#endif
 #if MATERIAL_MAPS
   @location(1) @interpolate(flat) materialAndFlags: vec2u,
   @location(2) position: vec3f,
@@ -33,12 +38,26 @@ fn lift(position: vec3f) -> vec3f {
 
 @vertex
 fn transformVertex(
-  @builtin(vertex_index) pageVertex: u32,
+  @builtin(vertex_index) index: u32,
+#if !CORNER_INDICES
   @location(0) meshPosition: vec3f,
   @location(1) packedNormal: u32,
+#endif
   @location(2) recordIndex: u32,
+  @location(3) firstTriangle: u32,
 ) -> Varyings {
-  let instance = instances[drawRecords[recordIndex].instance];
+  let record = drawRecords[recordIndex];
+#if CORNER_INDICES
+  let corner = index - record.firstVertex;
+  let triangle = corner / 3u;
+  let vertex = pageWords[record.firstIndex + corner];
+  let meshPosition = pageVertices[record.firstVertex + vertex].position;
+  let packedNormal = pageVertices[record.firstVertex + vertex].normal;
+#else
+  let triangle = firstTriangle;
+  let vertex = index - record.firstVertex;
+#endif
+  let instance = instances[record.instance];
   let position = toWorld(instance, meshPosition);
   var out: Varyings;
 #if LIFTS_OFF_SURFACES
@@ -46,10 +65,12 @@ fn transformVertex(
 #else
   out.clip = view.clipFromWorld * vec4f(position, 1.0);
 #endif
+#if TRIANGLES
+  out.recordAndTriangle = vec2u(recordIndex, triangle);
+#else
   out.record = recordIndex;
+#endif
 #if MATERIAL_MAPS
-  let record = drawRecords[recordIndex];
-  let vertex = pageVertex - record.firstVertex;
   out.materialAndFlags = vec2u(record.material, record.flags);
   out.position = position;
   out.normal = normalMatrix(instance, record.flags) * unpackDirection(packedNormal);
@@ -77,7 +98,11 @@ fn transformVertex(
 fn rasterFragment(in: Varyings, isFront: bool) -> Fragment {
   var fragment: Fragment;
   fragment.pixel = vec2u(in.clip.xy);
+#if TRIANGLES
+  fragment.record = in.recordAndTriangle.x;
+#else
   fragment.record = in.record;
+#endif
   fragment.material = in.materialAndFlags.x;
   fragment.flags = in.materialAndFlags.y;
   fragment.position = in.position;

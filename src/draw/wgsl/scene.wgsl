@@ -70,12 +70,6 @@ fn normalMatrix(instance: Instance, flags: u32) -> mat3x3f {
   return cofactorsOf(linearPart(instance), (flags & MIRRORED) != 0u);
 }
 
-// False in the frame in which an instance appears, jumps or gets another mesh. Its previous pose is
-// then its current one.
-fn hasValidMotion(record: DrawRecord) -> bool {
-  return previousInstances[record.instance].id != 0u;
-}
-
 // From where a vertex is to where it was in the last frame.
 fn motionOfVertex(record: DrawRecord, vertex: u32) -> vec3f {
   let now = pageVertices[record.firstVertex + vertex].position;

@@ -60,6 +60,8 @@ struct Shadows {
   mostRings: u32,
   sunSide: f32,
   lampSide: f32,
+  // How far a simplified surface may lie inside the mesh that the maps show.
+  sunkPixels: f32,
   suns: array<ShadowedSun, 16>,
   lamps: array<ShadowedLamp, 16>,
 }
@@ -106,11 +108,12 @@ fn pixelSizeOf(receiver: Receiver) -> f32 {
 // it. Moving it towards the light, past its own edge, keeps the triangles from showing at the
 // terminator. Moving it far along its normal would also take it out of other things' shadows.
 fn clearOfFacet(receiver: Receiver, toLight: vec3f, cosine: f32) -> vec3f {
+  let position = receiver.position + receiver.normal * (shadows.sunkPixels * pixelSizeOf(receiver));
   if (cosine >= 0.0) {
-    return receiver.position;
+    return position;
   }
   let pixels = receiver.normal + toLight * (LIT_PART_OF_FACET * view.size.y);
-  return receiver.position + pixels * (pixelSizeOf(receiver) * saturate(-32.0 * cosine));
+  return position + pixels * (pixelSizeOf(receiver) * saturate(-32.0 * cosine));
 }
 
 // Light fades before LEAST_LIT_COSINE, where a normal map would show a cut along facets' edges.

@@ -1,3 +1,4 @@
+#include <weft/draw/detail_levels.hpp>
 #include <weft/draw/occlusion_culler.hpp>
 #include <weft/draw/scene_renderer.hpp>
 #include <weft/modules/depth_prepass.hpp>
@@ -10,6 +11,17 @@ namespace weft {
 namespace {
 
 using namespace FrameResources;
+using Phase = SceneRenderer::Phase;
+
+struct RasterPass {
+  std::string_view name = "Rasterize";
+  std::optional<IndirectQueue> picked{};  ///< Without it, the surfaces' queue is drawn.
+  std::uint32_t parts = 1;
+};
+
+double allowedDetailError(const ModuleContext& context) {
+  return context.frame.offline ? 0 : context.settings.get(detailErrorSetting);
+}
 
 class DepthPrepass : public RenderModule {
  public:
@@ -35,18 +47,7 @@ class DepthPrepass : public RenderModule {
       graph.setDomain(surfaces.visibility, "draw record and triangle");
     }
 
-    // With fewer, the second pass costs more than it saves, and the CPU sorts them near to far.
-    constexpr std::uint32_t fewestToOcclude = 256;
-    if (context.settings.get(occlusionCullingSetting) && surfaces.hasTriangles &&
-        device.indirectFirstInstance && draw.gpuScene.drawableCount() >= fewestToOcclude) {
-      OcclusionCuller culler(graph, draw, context.history);
-      rasterize(context, "Rasterize", culler.pickVisibleBefore(), surfaces);
-      rasterize(context, "RasterizeNewlyVisible", culler.pickNewlyVisible(surfaces.depth),
-                surfaces);
-    } else {
-      surfaces.queue = &context.renderQueue;
-      rasterize(context, "Rasterize", std::nullopt, surfaces);
-    }
+    cullAndRasterize(context, surfaces);
     classifyTiles(graph, draw, surfaces);
     context.blackboard.set(sceneDepthAttachment, surfaces.depth);
     context.blackboard.set(visibleSurfaces, surfaces);
@@ -55,27 +56,64 @@ class DepthPrepass : public RenderModule {
   }
 
  private:
-  /// Draws `picked`, or else the view's own queue.
-  void rasterize(ModuleContext& context, std::string_view name, std::optional<IndirectQueue> picked,
-                 VisibleSurfaces& surfaces) const {
-    context.graph.addPass(name, [&](PassBuilder& pass) {
+  void cullAndRasterize(ModuleContext& context, VisibleSurfaces& surfaces) const {
+    const DrawContext& draw = context.draw;
+    const double tolerance = allowedDetailError(context) / draw.outputSize.height;
+    if (tolerance > 0 && context.settings.get(detailWaitSetting)) awaitDetailLevels(draw.gpuScene);
+    // Lavapipe sets triangles up on one thread, and fills them on the others only when their
+    // render pass has ended. With several render passes, both go on at once.
+    constexpr std::uint32_t fewestToSplit = 16;
+    const bool splits =
+        draw.device.adapter().software && draw.gpuScene.drawableCount() >= fewestToSplit;
+    const std::uint32_t parts = splits ? 3 : 1;
+
+    if (!surfaces.hasTriangles || !cullsOnGpu(draw)) {
+      surfaces.queue = &queueFor(context, tolerance);
+      rasterize(context, {.parts = parts}, surfaces);
+    } else if (context.settings.get(occlusionCullingSetting)) {
+      OcclusionCuller culler(context.graph, draw, context.history, tolerance);
+      rasterize(context, {.picked = culler.pickVisibleBefore(), .parts = parts}, surfaces);
+      rasterize(context, {"RasterizeNewlyVisible", culler.pickNewlyVisible(surfaces.depth)},
+                surfaces);
+    } else {
+      const IndirectQueue picked =
+          pickInFrustum(context.graph, draw, draw.camera, draw.renderSize, tolerance);
+      rasterize(context, {.picked = picked, .parts = parts}, surfaces);
+    }
+  }
+
+  /// The view's own queue keeps to the meshes themselves.
+  static const RenderQueue& queueFor(ModuleContext& context, double tolerance) {
+    if (tolerance == 0) return context.renderQueue;
+    const DrawContext& draw = context.draw;
+    auto& queue = context.history.state<RenderQueue>("simplified surfaces");
+    queue.cull(draw.gpuScene, draw.camera, draw.renderSize.aspect(), {}, tolerance);
+    return queue;
+  }
+
+  void rasterize(ModuleContext& context, const RasterPass& desc, VisibleSurfaces& surfaces) const {
+    const auto drawPart = [&context, desc, queue = surfaces.queue,
+                           phase = surfaces.hasTriangles ? Phase::Visibility : Phase::Coverage,
+                           shader = shader_.defineIf(surfaces.hasTriangles, "TRIANGLES")](
+                              PassContext& gpu, std::uint32_t part = 0) {
+      SceneRenderer renderer(context.draw, gpu);
+      const DrawOptions options{.part = part, .parts = desc.parts};
+      if (desc.picked) {
+        renderer.renderIndirect(gpu.getBuffer(desc.picked->records),
+                                gpu.getBuffer(desc.picked->draws), shader, phase, options);
+      } else {
+        renderer.render(*queue, phase, gpu.colorTargets() > 0 ? shader : renderer.depthShader(),
+                        options);
+      }
+    };
+    context.graph.addPass(desc.name, [&](PassBuilder& pass) {
       readLiveTextures(pass, context.draw);
-      if (picked) picked->declare(pass);
+      if (desc.picked) desc.picked->declare(pass);
       surfaces.depth = pass.attach(surfaces.depth);
       if (surfaces.visibility) surfaces.visibility = pass.attach(surfaces.visibility);
-      pass.setExecute(
-          [&context, picked,
-           shader = shader_.defineIf(surfaces.hasTriangles, "TRIANGLES")](PassContext& gpu) {
-            SceneRenderer renderer(context.draw, gpu);
-            if (picked) {
-              renderer.renderIndirect(gpu.getBuffer(picked->records), gpu.getBuffer(picked->draws),
-                                      shader);
-            } else if (gpu.colorTargets() > 0) {
-              renderer.render(context.renderQueue, SceneRenderer::Phase::Coverage, shader);
-            } else {
-              renderer.renderDepth(context.renderQueue);
-            }
-          });
+      if (desc.parts == 1) pass.setExecute(drawPart);
+      for (std::uint32_t part = 0; desc.parts > 1 && part < desc.parts; ++part)
+        pass.addSubpass("Part", [drawPart, part](PassContext& gpu) { drawPart(gpu, part); });
     });
   }
 
@@ -83,6 +121,10 @@ class DepthPrepass : public RenderModule {
 };
 
 }  // namespace
+
+double detailErrorOf(const ModuleContext& context) {
+  return hasDetailLevels(context.draw.gpuScene) ? allowedDetailError(context) : 0;
+}
 
 const std::shared_ptr<RenderModule>& ForwardPlusModules::depthPrepass() {
   static const std::shared_ptr<RenderModule> module = std::make_shared<DepthPrepass>();

@@ -4,13 +4,16 @@
 @fragment
 fn writeVisibility(
   in: Varyings,
-#if TRIANGLES
-  @builtin(primitive_index) triangle: u32,
+#if TRIANGLES && !CORNER_INDICES
+  @builtin(primitive_index) primitive: u32,
 #endif
 ) -> @location(0) vec2u {
   discardUncovered(in);
-#if !TRIANGLES
-  let triangle = 0u;
+#if CORNER_INDICES
+  return packVisible(Visible(in.recordAndTriangle.x, in.recordAndTriangle.y));
+#elif TRIANGLES
+  return packVisible(Visible(in.recordAndTriangle.x, in.recordAndTriangle.y + primitive));
+#else
+  return packVisible(Visible(in.record, 0u));
 #endif
-  return packVisible(Visible(in.record, triangle));
 }

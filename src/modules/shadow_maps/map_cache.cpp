@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <weft/draw/scene_renderer.hpp>
+#include <bit>
+#include <weft/draw/depth_map.hpp>
+#include <weft/modules/depth_prepass.hpp>
 
 #include "beam.hpp"
 
@@ -25,21 +27,14 @@ bool castersAreUnchanged(const Contents& contents, const GpuScene& scene, const 
                              [&](const Bounds& box) { return beam.through(box).empty(); });
 }
 
-void drawCasters(const DrawContext& view, const Camera& camera, PassContext& gpu) {
-  // A map outlasts the frame, so nothing of the view may show in it: not even its origin.
-  DrawContext light = view;
-  light.camera = camera;
-  light.renderSize = {};
-  light.uniforms.gradientScale = 1;
-  SceneRenderer renderer(light, gpu);
-  renderer.renderDepth(renderer.cull(camera), {.doubleSided = true});
-}
-
 TextureHandle updateOwnMaps(ModuleContext& context, std::string_view name, const TextureDesc& desc,
                             std::span<const Camera> cameras) {
   const DrawContext& draw = context.draw;
   auto& contents = context.history.state<Contents>(name);
-  const Kept<TextureHandle> kept = context.history.cache(name, desc, 0);
+  // In texels. The lift that every receiver gets covers it.
+  const double detailError = std::min(detailErrorOf(context), 0.5);
+  const Kept<TextureHandle> kept =
+      context.history.cache(name, desc, std::bit_cast<std::uint64_t>(detailError));
   TextureHandle maps = kept.handle;
   context.graph.setDomain(maps, "reversed Z from the light");
 
@@ -49,11 +44,11 @@ TextureHandle updateOwnMaps(ModuleContext& context, std::string_view name, const
         castersAreUnchanged(contents, draw.gpuScene, camera)) {
       continue;
     }
-    context.graph.addPass(fmt::format("Draw {} {}", name, layer), [&](PassBuilder& pass) {
-      readLiveTextures(pass, draw);
-      maps = pass.attach({.texture = maps.layer(layer), .clear = vec4(0)});
-      pass.setExecute([&draw, camera](PassContext& gpu) { drawCasters(draw, camera, gpu); });
-    });
+    maps = addDepthMap(context.graph, draw,
+                       {.name = fmt::format("Draw {} {}", name, layer),
+                        .camera = camera,
+                        .target = maps.layer(layer),
+                        .detailError = detailError});
   }
   context.history.onCommit([&contents, next = Contents{{cameras.begin(), cameras.end()},
                                                        draw.gpuScene.instant(),

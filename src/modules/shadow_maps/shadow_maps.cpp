@@ -5,6 +5,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <weft/modules/depth_prepass.hpp>
 #include <weft/modules/shadow_maps.hpp>
 #include <weft/pipeline/anti_aliasing.hpp>
 #include <weft/pipeline/module_context.hpp>
@@ -221,6 +222,8 @@ class ShadowMaps : public RenderModule {
     auto& uniforms = context.graph.arena().make<ShadowUniforms>();
     uniforms.lights.fill(noLight);
     uniforms.mostRings = mostFilterRings(context);
+    uniforms.sunkPixels = static_cast<float>(
+        detailErrorOf(context) * context.draw.renderSize.height / context.draw.outputSize.height);
     const TextureHandle suns = addSuns(context, uniforms);
     const TextureHandle lamps = addLamps(context, uniforms);
     if (!suns && !lamps) return;

@@ -58,7 +58,8 @@ struct ShadowUniforms {
   std::uint32_t mostRings = 0;
   float sunSide = 0;
   float lampSide = 0;
-  vec2 padding{0};
+  float sunkPixels = 0;
+  float padding = 0;
   std::array<SunUniforms, maxShadowedSuns> suns{};
   std::array<LampUniforms, maxShadowedLamps> lamps{};
 };

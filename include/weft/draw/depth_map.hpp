@@ -1,0 +1,22 @@
+#pragma once
+
+#include <weft/draw/draw_context.hpp>
+#include <weft/graph/graph.hpp>
+
+namespace weft {
+
+struct DepthMapDesc {
+  std::string_view name = "DrawDepthMap";  ///< Of the pass that draws.
+  Camera camera{};
+  TextureHandle target{};  ///< One layer of a depth texture.
+  /// The texels by which a detail level may differ from its mesh. 0 draws the meshes themselves.
+  double detailError = 0;
+};
+
+/// Adds the passes that clear the target and draw both sides of all opaque and masked surfaces to
+/// it, and returns its new version. Nothing of the view shows in the result, not even its origin,
+/// so it may outlast the frame. Large scenes are culled on the GPU.
+[[nodiscard]] TextureHandle addDepthMap(Graph& graph, const DrawContext& context,
+                                        const DepthMapDesc& desc);
+
+}  // namespace weft

@@ -1,0 +1,33 @@
+// What cull.wgsl and compact_draws.wgsl share. The first sets a bit for each entry that it picks,
+// in the row of bits of the detail level to draw. After the rows come the counts of the bits in
+// each block of words.
+
+const THREADS_IN_ROW = 65536u;
+const MAX_LEVELS = 12u;
+const VACANT = 0xffffffffu;
+
+struct Culling {
+  entries: u32,
+  draws: u32,
+  wordsInLevel: u32,
+  words: u32,
+  blockShift: u32,
+  knowsHidden: u32,
+  // In metres, for each unit of clip-space w.
+  allowedError: f32,
+}
+
+// An opaque drawable. Those of one batch stand together.
+struct Entry {
+  record: u32,
+  batch: u32,
+}
+
+struct Detail {
+  errors: array<f32, MAX_LEVELS>,
+  firstTriangles: array<u32, MAX_LEVELS>,
+}
+
+var<uniform> culling: Culling;
+var<storage> orderEntries: array<Entry>;
+var<storage> batchDetails: array<Detail>;
