@@ -25,28 +25,60 @@ fn likeness(own: Traced, other: Traced) -> f32 {
     saturate(1.0 - 5.0 * abs(own.roughness - other.roughness));
 }
 
+struct Moments {
+  total: f32,
+  sum: vec4f,
+  squares: vec4f,
+}
+
+// What a texel's neighbours are weighed against.
+struct Window {
+  grid: ReducedGrid,
+  own: Traced,
+  plane: vec4f,
+  // The weights at distances of 0, 1 and 2 texels along an axis.
+  bell: vec3f,
+}
+
+fn addTap(window: Window, at: vec2i, share: f32, moments: ptr<function, Moments>) {
+  let texel = clampToGrid(window.grid, at);
+  let tap = loadTraced(noisy, texel);
+  let weight =
+    share * planeWeight(window.grid, window.plane, texel, tap.distance) * likeness(window.own, tap);
+  (*moments).total += weight;
+  (*moments).sum += weight * tap.light;
+  (*moments).squares += weight * tap.light * tap.light;
+}
+
+fn addRow(window: Window, middle: vec2i, share: f32, moments: ptr<function, Moments>) {
+  let shares = share * window.bell;
+  addTap(window, middle - vec2i(2, 0), shares.z, moments);
+  addTap(window, middle - vec2i(1, 0), shares.y, moments);
+  addTap(window, middle, shares.x, moments);
+  addTap(window, middle + vec2i(1, 0), shares.y, moments);
+  addTap(window, middle + vec2i(2, 0), shares.z, moments);
+}
+
 // `blur` is the distance in texels at which a neighbour counts half.
 fn neighbourhood(
   grid: ReducedGrid, center: vec2i, own: Traced, position: vec3f, blur: f32
 ) -> Estimate {
-  // Halved, since a shading normal's plane only roughly follows the surface.
+  let next = exp2(-1.0 / square(blur));
+  // The plane is halved, since a shading normal's only roughly follows the surface.
   let plane = 0.5 * tangentPlane(grid, position, own.normal);
-  var total = 1e-4;
-  var sum = total * own.light;
-  var squares = sum * own.light;
-  for (var y = -2; y <= 2; y++) {
-    for (var x = -2; x <= 2; x++) {
-      let texel = clampToGrid(grid, center + vec2i(x, y));
-      let tap = loadTraced(noisy, texel);
-      let weight = planeWeight(grid, plane, texel, tap.distance) * likeness(own, tap) *
-        exp2(-f32(x * x + y * y) / square(blur));
-      total += weight;
-      sum += weight * tap.light;
-      squares += weight * tap.light * tap.light;
+  let window = Window(grid, own, plane, vec3f(1.0, next, square(square(next))));
+  var moments = Moments(1e-4, 1e-4 * own.light, 1e-4 * own.light * own.light);
+  var y = -2;
+  loop {
+    let share = select(select(window.bell.z, window.bell.y, abs(y) == 1), window.bell.x, y == 0);
+    addRow(window, center + vec2i(0, y), share, &moments);
+    continuing {
+      y++;
+      break if y > 2;
     }
   }
-  let mean = sum / total;
-  return Estimate(mean, sqrt(max(squares / total - mean * mean, vec4f(0.0))));
+  let mean = moments.sum / moments.total;
+  return Estimate(mean, sqrt(max(moments.squares / moments.total - mean * mean, vec4f(0.0))));
 }
 
 #if has(previous)
@@ -54,7 +86,7 @@ fn neighbourhood(
 // lattice, so each texel takes other ones in each frame, and over time the square becomes a tent.
 fn windowShift(texel: vec2u, blur: f32) -> vec2i {
   let noise = vec2f(gradientNoise(texel, view.frame), whiteNoise(texel, view.frame));
-  return vec2i(round((noise - 0.5) * clamp(blur - 1.0, 0.0, 4.0)));
+  return floorToInt2((noise - 0.5) * clamp(blur - 1.0, 0.0, 4.0) + 0.5);
 }
 
 // History only settles this frame's noise. Where the texels agree it has no room to trail.
@@ -74,7 +106,7 @@ fn blendHistory(grid: ReducedGrid, before: Reprojection, now: Estimate) -> vec4f
 }
 #endif
 
-@compute @workgroup_size(16, 8)
+@compute @workgroup_size(64)
 fn filterLight(@builtin(global_invocation_id) id: vec3u) {
   let grid = reducedGrid(textureDimensions(result));
   let texel = vec2i(id.xy);

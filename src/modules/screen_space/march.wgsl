@@ -29,11 +29,15 @@ fn screenRay(position: vec3f, direction: vec3f) -> ScreenRay {
 }
 
 // A cell of level 0 is a pixel, and each level doubles its side.
-fn nearestIn(cell: vec2i, level: u32) -> f32 {
-  if (level == 0u) {
-    return textureLoad(tracedDepth, cell, 0);
+fn nearestIn(cell: vec2f, level: i32) -> f32 {
+  if (level == 0) {
+    return textureSampleLevel(tracedDepth, nearestClamp, (cell + 0.5) * (1.0 / view.size), 0);
   }
-  return textureLoad(hiZ, cell, level - 1u).x;
+  return textureLoad(hiZ, floorToInt2(cell), level - 1).x;
+}
+
+fn powerOfTwo(exponent: i32) -> f32 {
+  return bitcast<f32>((127 + exponent) << 23u);
 }
 
 struct Hit {
@@ -44,38 +48,43 @@ struct Hit {
 
 // Surfaces are taken to be `thickness` deep, as a share of the picture's height.
 fn march(ray: ScreenRay, steps: u32, thickness: f32) -> Hit {
-  let forward = ray.step.xy > vec2f(0.0);
+  let forward = vec2f(ray.step.xy > vec2f(0.0));
   let inverse = 1.0 / ray.step;
-  let toBorder = select(vec2f(-0.01), vec2f(0.01), forward) - ray.origin.xy;
-  let top = textureNumLevels(hiZ);
-  var level = 0u;
+  let toBorder = 0.02 * forward - 0.01 - ray.origin.xy;
+  let top = i32(textureNumLevels(hiZ));
+  var level = 0;
   var travelled = 0.0;
   var stride = 0.0;
-  for (var left = steps; left > 0u && travelled < ray.end; left--) {
+  var left = steps;
+  var cell: vec2f;
+  var certainty = 0.0;
+  loop {
     let at = ray.origin + ray.step * travelled;
-    let cell = clampToView(vec2i(at.xy)) >> vec2u(level);
+    cell = floor(clamp(at.xy, vec2f(0.0), view.size - 1.0) * powerOfTwo(-level));
     let nearest = nearestIn(cell, level);
-    let exits = (vec2f((cell + vec2i(forward)) << vec2u(level)) + toBorder) * inverse.xy;
+    let exits = ((cell + forward) * powerOfTwo(level) + toBorder) * inverse.xy;
     let exit = min(min(exits.x, exits.y), ray.end);
     let depthAtExit = ray.origin.z + ray.step.z * exit;
     if (min(at.z, depthAtExit) >= nearest) {
       travelled = exit;
-      level = min(level + 1u, top);
+      level = min(level + 1, top);
       stride = 0.0;
-    } else if (level > 0u) {
+    } else if (level > 0) {
       travelled = select(travelled, (nearest - ray.origin.z) * inverse.z, at.z > nearest);
       level--;
     } else {
       let surface = linearizeDepth(nearest);
       let behind = linearizeDepth(max(at.z, depthAtExit)) - surface;
       let depth = max(thickness * view.size.y, 4.0) * pixelExtentAt(surface).y;
-      if (behind < depth) {
-        return Hit(cell, saturate(2.0 - 2.0 * behind / depth));
-      }
+      certainty = saturate(2.0 - 2.0 * behind / depth);
       // The pyramid cannot skip what the ray passes behind, so the steps grow instead.
       travelled = exit + stride;
       stride += 0.002 * view.size.y;
     }
+    continuing {
+      left--;
+      break if certainty > 0.0 || left == 0u || !(travelled < ray.end);
+    }
   }
-  return Hit(vec2i(0), 0.0);
+  return Hit(floorToInt2(cell), select(0.0, certainty, ray.end > 0.0));
 }

@@ -93,9 +93,14 @@ fn traceFrom(texel: vec2u, position: vec3f, normal: vec3f, roughness: f32) -> ve
   let rays = select(tracing.rays, 1u, alpha < 1e-3);
   let cone = min(alpha, 0.25) * view.gradientScale;
   var sum = vec4f(0.0);
-  for (var ray = 0u; ray < rays; ray++) {
+  var ray = 0u;
+  loop {
     let direction = basis * sampleLobe(toEye, alpha, latticePoint(texel, ray, rays));
     sum += lightAlong(origin, direction, cone);
+    continuing {
+      ray++;
+      break if ray >= rays;
+    }
   }
   return sum / f32(rays);
 }
