@@ -91,7 +91,10 @@ async function timeScene(job, scene) {
   if (paths.length === 0) throw new Error(`three.js could not draw ${scene} by any path`);
   requireSameAdapter(weft.figures.adapter, paths[0].figures.adapter);
   await restart([weft], job);
-  await restart(paths, job);
+  await restart(
+    paths.filter(({ figures }) => !figures.report.gaveUp),
+    job,
+  );
 
   const three = paths.map(({ figures }) => figures).sort((a, b) => a.frameMs - b.frameMs);
   joinPictures(pictureOf('weft'), pictureOf(three[0].name), join(job.out, `${scene}.png`));

@@ -345,6 +345,7 @@ export class Headless {
       adapter: this.adapter.device,
       driver: this.adapter.description,
       firstImageMs,
+      gaveUp: hopeless,
       ...(await this.timeDrained(frame, hopeless ? 1 : frames)),
       ...this.memory(),
     };

@@ -58,11 +58,11 @@ std::vector<Case> allCases() {
           {"triangles in one mesh", triangles, {2'000'000, 20'000'000}}};
 }
 
-/// A world and its views on a device of their own, which has compiled no shader yet.
+/// A world and its views.
 class Player {
  public:
-  Player(World world, const View& view, std::uint32_t views)
-      : world_(std::move(world)), views_(views, view) {}
+  Player(const Device& device, World world, const View& view, std::uint32_t views)
+      : world_(std::move(world)), renderer_(device), views_(views, view) {}
 
   /// The CPU time includes the edits to the scene.
   FrameSample next(Timing timing = Timing::None) {
@@ -144,13 +144,13 @@ double meanOf(const std::vector<FrameSample>& samples, double FrameSample::* tim
   return sum / static_cast<double>(samples.size());
 }
 
-void timeCase(const Case& work, std::uint32_t count, const Options& options) {
+void timeCase(const Device& device, const Case& work, std::uint32_t count, const Options& options) {
   const std::string name = fmt::format("{} {}", grouped(count), work.name);
   if (name.find(options.filter) == std::string::npos) return;
   View view{
       .size = {options.size.width * work.magnification, options.size.height * work.magnification}};
   for (const char* key : work.enabled) view.settings.set(key, "true");
-  Player player(work.build(count), view, work.views);
+  Player player(device, work.build(count), view, work.views);
   const double first = player.next().frameMs;
   player.run(std::min(options.frames, 10U));
   const std::vector<FrameSample> samples = player.run(options.frames);
@@ -164,7 +164,8 @@ void timeCase(const Case& work, std::uint32_t count, const Options& options) {
 void timeSwitch(const std::string& effect, const Options& options) {
   const std::string key = effect + ".enabled";
   if (key.find(options.filter) == std::string::npos) return;
-  Player player(stillObjects(1000), {.size = options.size}, 1);
+  // On a device of its own, which has yet to compile the effect.
+  Player player(Device(), stillObjects(1000), {.size = options.size}, 1);
   const auto switchOn = [&] {
     player.view().settings.set(key, "false");
     player.run(3);
@@ -192,11 +193,12 @@ Options optionsFrom(const std::vector<std::string>& words) {
 
 int main(int argc, char** argv) try {
   const Options options = optionsFrom({argv + 1, argv + argc});
-  fmt::print("{}: {}, {} frames, in milliseconds\n", Device().adapter().name,
-             sizeText(options.size), options.frames);
+  const Device device;
+  fmt::print("{}: {}, {} frames, in milliseconds\n", device.adapter().name, sizeText(options.size),
+             options.frames);
   printHead({"Case", "Mean frame", "Worst", "CPU", "First", "Costliest modules"});
   for (const Case& work : allCases()) {
-    for (const std::uint32_t count : work.counts) timeCase(work, count, options);
+    for (const std::uint32_t count : work.counts) timeCase(device, work, count, options);
   }
   printHead({"Switched on", "The first time", "Again", "Later frames"});
   for (const char* effect : {"ao", "bloom", "fog", "shadows", "ssgi", "ssr"})

@@ -25,6 +25,12 @@ fn fogged(color: vec4f, fragment: Fragment, surface: Surface) -> vec4f {
 fn drawLit(in: Varyings, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
   let fragment = rasterFragment(in, isFront);
   let surface = surfaceOf(fragment);
+#if ALPHA_BLEND
+  // Much of a sprite or a decal is empty, and needs no light.
+  if (surface.alpha == 0.0) {
+    return vec4f(0.0);
+  }
+#endif
 #if has(fog)
   return fogged(shade(fragment, surface), fragment, surface);
 #else
