@@ -1,9 +1,33 @@
+#include <cmath>
 #include <weft/draw/depth_map.hpp>
 #include <weft/draw/occlusion_culler.hpp>
 #include <weft/draw/scene_renderer.hpp>
 #include <weft/draw/surface_pass.hpp>
 
 namespace weft {
+namespace {
+
+/// The camera that sees only a region of a picture.
+Camera cropped(Camera camera, Size size, Rect region) {
+  const dvec2 whole(size.width, size.height);
+  const dvec2 share = dvec2(region.width, region.height) / whole;
+  const dvec2 center = (2.0 * dvec2(region.x, region.y) / whole + share - 1.0) * dvec2(1, -1);
+  Lens& lens = camera.lens;
+  lens.shift = (lens.shift - center) / share;
+  lens.halfHeight *= share.y;
+  lens.yFov = 2 * std::atan(std::tan(lens.yFov / 2) * share.y);
+  return camera;
+}
+
+/// A pass can clear only all of its target, so this draws at the far plane.
+void clearAndKeepWithin(Rect region, Commands& commands) {
+  static const Shader farPlane = Shader::fromText(R"(#include "weft/fullscreen.wgsl")");
+  commands.setScissor(region);
+  commands.setProgram(farPlane, {.depthTest = DepthTest::Always, .depthWrite = true});
+  commands.draw(3);
+}
+
+}  // namespace
 
 TextureHandle addDepthMap(Graph& graph, const DrawContext& context, const DepthMapDesc& desc) {
   DrawContext& own = graph.arena().make<DrawContext>(context);
@@ -11,15 +35,19 @@ TextureHandle addDepthMap(Graph& graph, const DrawContext& context, const DepthM
   own.renderSize = graph.sizeOf(desc.target);
   own.uniforms.gradientScale = 1;
   own.uniforms.setCamera(own.camera, own.camera.position(), own.renderSize);
-  const double tolerance = desc.detailError / own.renderSize.height;
+  const std::optional<Rect> region = desc.region;
+  const Camera culling = region ? cropped(own.camera, own.renderSize, *region) : own.camera;
+  const Size size = region ? Size{region->width, region->height} : own.renderSize;
+  const double tolerance = desc.detailError / size.height;
 
   std::optional<IndirectQueue> picked;
-  if (cullsOnGpu(own)) picked = pickInFrustum(graph, own, own.camera, own.renderSize, tolerance);
+  if (cullsOnGpu(own)) picked = pickInFrustum(graph, own, culling, size, tolerance);
   return graph.addPass(desc.name, [&](PassBuilder& pass) {
     readLiveTextures(pass, own);
     pass.setUniform("view", own.uniforms);
     if (picked) picked->declare(pass);
-    pass.setExecute([&own, picked, tolerance](PassContext& gpu) {
+    pass.setExecute([=, &own](PassContext& gpu) {
+      if (region) clearAndKeepWithin(*region, gpu);
       SceneRenderer renderer(own, gpu);
       if (picked) {
         renderer.renderIndirect(gpu.getBuffer(picked->records), gpu.getBuffer(picked->draws),
@@ -27,10 +55,11 @@ TextureHandle addDepthMap(Graph& graph, const DrawContext& context, const DepthM
                                 {.doubleSided = true});
       } else {
         RenderQueue queue;
-        queue.cull(own.gpuScene, own.camera, own.renderSize.aspect(), {}, tolerance);
-        renderer.renderDepth(queue, {.doubleSided = true});
+        queue.cull(own.gpuScene, culling, size.aspect(), {}, tolerance);
+        renderer.renderDepth(queue, {.camera = own.camera, .doubleSided = true});
       }
     });
+    if (region) return pass.attach(desc.target);
     return pass.attach({.texture = desc.target, .clear = vec4(0)});
   });
 }

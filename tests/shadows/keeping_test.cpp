@@ -141,6 +141,35 @@ TEST(ShadowMaps, GiveAnImageThatDependsOnNoEarlierFrame) {
   EXPECT_EQ(mapsDrawn(fresh), 0);
 }
 
+/// A box moves among few or many others, under a sun and then a lamp.
+TEST(ShadowMaps, PatchOnlyAroundAMovingCasterAndMatchFreshOnes) {
+  const auto isPatch = [](const GraphReport::Pass& pass) { return pass.name.starts_with("Patch"); };
+  for (const int across : {6, 24}) {
+    for (const LightType type : {LightType::Directional, LightType::Point}) {
+      Scene scene;
+      addQuad(scene, vec2(8), {0, 0, 0});
+      for (int index = 0; index < across * across; ++index) {
+        const int row = index / across;
+        const dvec2 place = dvec2(index % across, row) * (4.0 / across) - 2.0;
+        addBox(scene, {place, 1}, vec3(1.5F / static_cast<float>(across)));
+      }
+      const NodeId mover = addBox(scene, {-0.9, 0.6, 1}, vec3(0.3F, 0.5F, 0.02F));
+      addLight(scene, {.type = type, .intensity = 4, .range = 9}, {0, 0, 4}, {0.3, 0.2, -1});
+      View patched = shadowedView(frontCamera(2));
+      View redrawn = patched;
+      renderer().render(scene, patched);
+      for (const dvec2 place : {dvec2(-0.7, 0.9), dvec2(-1.1, 1.2), dvec2(-0.6, 0.7)}) {
+        scene.setTransform(mover, Transform{{place, 1}});
+        renderer().render(scene, patched);
+        EXPECT_EQ(std::ranges::count_if(patched.report().graph->passes, isPatch), 1);
+      }
+      // As many frames, so that the noise is the same.
+      for (int frame = 0; frame < 4; ++frame) renderer().render(scene, redrawn);
+      EXPECT_TRUE(matches(patched.output().read(), redrawn.output().read(), 1e-3F)) << across;
+    }
+  }
+}
+
 TEST(ShadowMaps, CatchUpAfterAFailedOrSkippedFrame) {
   Scene scene;
   addQuad(scene, vec2(8), {0, 0, 0});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <weft/draw/draw_context.hpp>
 #include <weft/graph/graph.hpp>
 
@@ -11,6 +12,8 @@ struct DepthMapDesc {
   TextureHandle target{};  ///< One layer of a depth texture.
   /// The texels by which a detail level may differ from its mesh. 0 draws the meshes themselves.
   double detailError = 0;
+  /// If it is set, only these texels are drawn anew, at the cost of what they show.
+  std::optional<Rect> region{};
 };
 
 /// Adds the passes that clear the target and draw both sides of all opaque and masked surfaces to

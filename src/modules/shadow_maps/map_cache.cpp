@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <glm/common.hpp>
 #include <weft/draw/depth_map.hpp>
+#include <weft/draw/view_uniforms.hpp>
 #include <weft/modules/depth_prepass.hpp>
 
 #include "beam.hpp"
@@ -19,12 +21,37 @@ struct Contents {
   std::uint64_t casterRevision = 0;
 };
 
-bool castersAreUnchanged(const Contents& contents, const GpuScene& scene, const Camera& camera) {
-  if (contents.casterRevision == scene.casterRevision()) return true;
-  if (contents.instant + 1 != scene.instant()) return false;
+Rect allOf(Size size) {
+  return {0, 0, size.width, size.height};
+}
+
+/// The texels of a square map that may show any of the boxes.
+Rect texelsUnder(std::span<const Bounds> boxes, const Camera& camera, Size size) {
   const Beam beam(camera, 1);
-  return std::ranges::all_of(scene.changedBounds(),
-                             [&](const Bounds& box) { return beam.through(box).empty(); });
+  const dmat4 toClip = clipFromWorld(camera, 1, camera.position());
+  Bounds covered;
+  for (const Bounds& box : boxes) {
+    if (beam.through(box).empty()) continue;
+    for (std::uint32_t corner = 0; corner < 8; ++corner) {
+      const dvec3 point =
+          glm::mix(box.min, box.max, glm::bvec3(corner & 1U, corner & 2U, corner & 4U));
+      const dvec4 clip = toClip * dvec4(point - camera.position(), 1);
+      if (clip.w <= 0) return allOf(size);
+      covered.add(dvec3(0.5 + dvec2(0.5, -0.5) * dvec2(clip) / clip.w, 0));
+    }
+  }
+  if (covered.empty()) return {};
+  const double side = size.width;
+  const uvec2 first(glm::clamp(dvec2(covered.min) * side - 1.0, 0.0, side));
+  const uvec2 end(glm::clamp(dvec2(covered.max) * side + 2.0, 0.0, side));
+  return {first.x, first.y, end.x - first.x, end.y - first.y};
+}
+
+/// The texels of a map that casters have changed since it was drawn.
+Rect staleTexels(const Contents& contents, const GpuScene& scene, const Camera& camera, Size size) {
+  if (contents.casterRevision == scene.casterRevision()) return {};
+  if (contents.instant + 1 != scene.instant()) return allOf(size);
+  return texelsUnder(scene.changedBounds(), camera, size);
 }
 
 TextureHandle updateOwnMaps(ModuleContext& context, std::string_view name, const TextureDesc& desc,
@@ -40,15 +67,19 @@ TextureHandle updateOwnMaps(ModuleContext& context, std::string_view name, const
 
   for (std::uint32_t layer = 0; layer < desc.layers; ++layer) {
     const Camera& camera = cameras[layer];
-    if (kept.valid && contents.cameras.at(layer) == camera &&
-        castersAreUnchanged(contents, draw.gpuScene, camera)) {
-      continue;
-    }
+    const Rect stale = kept.valid && contents.cameras.at(layer) == camera
+                           ? staleTexels(contents, draw.gpuScene, camera, desc.size)
+                           : allOf(desc.size);
+    const std::uint64_t area = Size{stale.width, stale.height}.area();
+    if (area == 0) continue;
+    // Clearing a whole map is cheaper than drawing over a large part.
+    const bool patches = area < desc.size.area() / 4;
     maps = addDepthMap(context.graph, draw,
-                       {.name = fmt::format("Draw {} {}", name, layer),
+                       {.name = fmt::format("{} {} {}", patches ? "Patch" : "Draw", name, layer),
                         .camera = camera,
                         .target = maps.layer(layer),
-                        .detailError = detailError});
+                        .detailError = detailError,
+                        .region = patches ? std::optional(stale) : std::nullopt});
   }
   context.history.onCommit([&contents, next = Contents{{cameras.begin(), cameras.end()},
                                                        draw.gpuScene.instant(),

@@ -89,6 +89,7 @@ ScaledTexture upload(const Device& device, const Texels& texels) {
     const std::array half{toHalf(value.r), toHalf(value.g), toHalf(value.b), toHalf(1)};
     std::memcpy(&bytes[index * sizeof half], half.data(), sizeof half);
   }
+  const Device::CacheScope cache(device);
   return {Texture::fromImage(device, halves, true), 1 / factor};
 }
 
