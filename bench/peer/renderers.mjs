@@ -67,6 +67,8 @@ export function weftRun(job, scene) {
       'ao.scale': 0.5,
       aa: effects.includes('traa') ? 'taa' : 'none',
       'bloom.enabled': effects.includes('bloom'),
+      // Detail levels are then made during the warm-up, and not beside timed frames.
+      'detail.wait': warmup > 0,
       'exposure.mode': 'manual',
       tonemap: 'aces',
       'lut.file': join(job.out, 'grade.cube'),

@@ -62,7 +62,10 @@ std::vector<Case> allCases() {
 class Player {
  public:
   Player(const Device& device, World world, const View& view, std::uint32_t views)
-      : world_(std::move(world)), renderer_(device), views_(views, view) {}
+      : world_(std::move(world)), renderer_(device), views_(views, view) {
+    // Detail levels are then made during the warm-up, and not beside timed frames.
+    for (View& each : views_) each.settings.set("detail.wait", "true");
+  }
 
   /// The CPU time includes the edits to the scene.
   FrameSample next(Timing timing = Timing::None) {
