@@ -153,7 +153,8 @@ Deformer::Source Deformer::pack(const GeometryStore::Stored& stored, std::size_t
   Source source{.geometry = stored.uploaded,
                 .influences = static_cast<std::uint32_t>(
                     std::max<std::size_t>(geometry.influencesForEachVertex(), 1)),
-                .morphFloats = morphFloatsOf(geometry)};
+                .morphFloats = morphFloatsOf(geometry),
+                .jointBounds = std::vector<Bounds>(deformation.joints.size())};
   Words words;
   std::vector<Influence> influences;
   for (const std::uint32_t vertex : vertices) {
@@ -209,7 +210,8 @@ void Deformer::pose(std::uint32_t geometry, const Deformation& deformation,
       morphed.min += glm::min(weight * offsets.min, weight * offsets.max);
       morphed.max += glm::max(weight * offsets.min, weight * offsets.max);
     }
-    for (const auto& [joint, box] : source.jointBounds) {
+    for (std::size_t joint = 0; joint < source.jointBounds.size(); ++joint) {
+      const Bounds& box = source.jointBounds[joint];
       posed[piece].add(Bounds{box.min + morphed.min, box.max + morphed.max}.transformed(
           deformation.joints[joint]));
     }

@@ -34,7 +34,7 @@ class Deformer {
     Range words;
     std::uint32_t influences = 0;  ///< For each vertex.
     std::uint32_t morphFloats = 0;
-    std::map<std::uint32_t, Bounds> jointBounds;
+    std::vector<Bounds> jointBounds;  ///< Around the vertices that each joint moves.
     std::vector<Bounds> morphBounds;
   };
 

@@ -134,9 +134,15 @@ void RenderQueue::findCandidates(const GpuScene& scene, const Records& records, 
     if (drawables.batch(box.batch).isOpaque() != opaque) continue;
     if (filter_ && !filter_(drawables.drawable(record))) continue;
     const float depth = glm::dot(center, forward);
-    const float nearestW = isPerspective ? depth - glm::dot(glm::abs(forward), box.halfExtent) : 1;
-    const float allowed = opaque ? allowedError_ * nearestW : 0;
-    sorted_.candidates.push_back({record, box.batch, depth, levelFor(drawables, record, allowed)});
+    if (!opaque) {
+      sorted_.candidates.push_back({record, box.batch, depth});
+      continue;
+    }
+    // Sorted by their far ends, a ground or a wall comes after what stands before it.
+    const float reach = glm::dot(glm::abs(forward), box.halfExtent);
+    const float allowed = allowedError_ * (isPerspective ? depth - reach : 1);
+    sorted_.candidates.push_back(
+        {record, box.batch, depth + reach, levelFor(drawables, record, allowed)});
   }
 }
 

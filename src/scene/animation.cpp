@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <glm/gtc/quaternion.hpp>
-#include <unordered_map>
+#include <utility>
 #include <weft/scene/scene.hpp>
 
 #include "checks.hpp"
@@ -9,131 +10,175 @@
 namespace weft {
 namespace {
 
-using Values = std::vector<double>;
+using glm::dquat;
+using Weights = std::vector<double>;
 
-constexpr std::array properties{&NodeAnimation::translation, &NodeAnimation::rotation,
-                                &NodeAnimation::scale, &NodeAnimation::weights};
-constexpr std::size_t rotationProperty = 1;
+constexpr std::array tracks{&NodeAnimation::translation, &NodeAnimation::rotation,
+                            &NodeAnimation::scale, &NodeAnimation::weights};
 
-glm::dquat quaternionOf(std::span<const double> xyzw) {
-  return glm::normalize(glm::dquat(xyzw[3], xyzw[0], xyzw[1], xyzw[2]));
+/// Where a time lies among a track's keys.
+class Cursor {
+ public:
+  Cursor(const Track& track, std::size_t width, double time)
+      : width_(width), isSpline_(track.interpolation == Interpolation::CubicSpline) {
+    const std::size_t stride = isSpline_ ? 3 * width : width;
+    require(track.values.size() == track.times.size() * stride, "animation track", {},
+            "it needs a value for each component of each key");
+    // Keys are floats: 0.1 has reached a key at 0.1F, although that is a little later.
+    const auto passed = static_cast<std::size_t>(
+        std::ranges::upper_bound(track.times, static_cast<float>(time)) - track.times.begin());
+    const std::size_t before = std::max<std::size_t>(passed, 1) - 1;
+    const std::size_t after = std::min(passed, track.times.size() - 1);
+    span_ = double{track.times[after]} - track.times[before];
+    if (span_ > 0 && track.interpolation != Interpolation::Step)
+      t_ = std::max((time - track.times[before]) / span_, 0.0);
+    from_ = track.values.data() + before * stride + (isSpline_ ? width : 0);
+    to_ = track.values.data() + after * stride + (isSpline_ ? width : 0);
+  }
+
+  [[nodiscard]] double component(std::size_t index) const {
+    const double step = double{to_[index]} - from_[index];
+    if (!isSpline_) return from_[index] + step * t_;
+    return from_[index] + step * t_ * t_ * (3 - 2 * t_) +
+           span_ * t_ * (1 - t_) * ((1 - t_) * from_[width_ + index] - t_ * (to_ - width_)[index]);
+  }
+
+  void read(dvec3& vector) const { vector = {component(0), component(1), component(2)}; }
+  void read(Weights& weights) const {
+    for (std::size_t index = 0; index < width_; ++index) weights[index] = component(index);
+  }
+  void read(dquat& rotation) const;
+
+ private:
+  std::size_t width_;
+  bool isSpline_;
+  double span_ = 0;
+  double t_ = 0;
+  const float* from_;
+  const float* to_;
+};
+
+dvec3 mixed(const dvec3& from, const dvec3& to, double share) {
+  return from + (to - from) * share;
 }
 
-void assign(Values& values, const glm::dquat& rotation) {
-  values = {rotation.x, rotation.y, rotation.z, rotation.w};
+Weights mixed(Weights from, const Weights& to, double share) {
+  from.resize(to.size());
+  for (std::size_t index = 0; index < to.size(); ++index)
+    from[index] = std::lerp(from[index], to[index], share);
+  return from;
 }
 
-void restOf(const NodeAnimation& node, std::size_t property, Values& values) {
-  const dvec3& vector = property == 0 ? node.rest.translation : node.rest.scale;
-  if (property == rotationProperty) {
-    assign(values, node.rest.rotation);
-  } else if (properties.at(property) == &NodeAnimation::weights) {
-    values.assign(node.restWeights.begin(), node.restWeights.end());
-  } else {
-    values = {vector.x, vector.y, vector.z};
-  }
+/// The shorter way round, at an even pace. It takes half the trigonometry of glm::slerp.
+dquat mixed(const dquat& from, const dquat& to, double share) {
+  const dquat start = glm::normalize(from);
+  const double along = glm::dot(start, to);
+  const dquat across = to - start * along;
+  const double length = glm::length(across);
+  if (length == 0) return start;
+  const double angle = share * std::atan(length / along);
+  return start * std::cos(angle) + across * (std::sin(angle) / length);
 }
 
-/// Replaces `values`, whose length says how many components the property has.
-void sample(const Track& track, double time, bool isRotation, Values& values) {
-  const std::size_t width = values.size();
-  const bool isSpline = track.interpolation == Interpolation::CubicSpline;
-  const std::size_t stride = isSpline ? 3 * width : width;
-  require(track.values.size() == track.times.size() * stride, "animation track", {},
-          "it needs a value for each component of each key");
-  // Keys are floats: 0.1 has reached a key at 0.1F, although that is a little later.
-  const auto passed = static_cast<std::size_t>(
-      std::ranges::upper_bound(track.times, static_cast<float>(time)) - track.times.begin());
-  const std::size_t before = std::max<std::size_t>(passed, 1) - 1;
-  const std::size_t after = std::min(passed, track.times.size() - 1);
-  const double span = double{track.times[after]} - track.times[before];
-  const double t = span > 0 && track.interpolation != Interpolation::Step
-                       ? std::max((time - track.times[before]) / span, 0.0)
-                       : 0;
-  const float* from = track.values.data() + before * stride + (isSpline ? width : 0);
-  const float* to = track.values.data() + after * stride + (isSpline ? width : 0);
-
-  if (isRotation && !isSpline) {
-    const auto at = [](const float* key) {
-      return quaternionOf(std::array<double, 4>{key[0], key[1], key[2], key[3]});
-    };
-    assign(values, glm::slerp(at(from), at(to), t));
-    return;
-  }
-  for (std::size_t index = 0; index < width; ++index) {
-    values[index] =
-        std::lerp(double{from[index]}, double{to[index]}, isSpline ? t * t * (3 - 2 * t) : t);
-    if (isSpline)
-      values[index] +=
-          span * t * (1 - t) * ((1 - t) * from[width + index] - t * (to - width)[index]);
-  }
-  if (isRotation) assign(values, quaternionOf(values));
+void Cursor::read(dquat& rotation) const {
+  const auto at = [](const float* key) { return dquat(key[3], key[0], key[1], key[2]); };
+  rotation = isSpline_ ? dquat(component(3), component(0), component(1), component(2))
+                       : mixed(at(from_), at(to_), t_);
 }
 
 /// A running weighted mean of one property.
-struct Blend {
-  Values mean;
-  double weight = 0;
-
-  void add(const Values& values, double share, bool isRotation) {
-    if (share <= 0) return;
-    weight += share;
-    if (mean.size() != values.size()) {
-      mean = values;
-    } else if (isRotation) {
-      assign(mean, glm::slerp(quaternionOf(mean), quaternionOf(values), share / weight));
-    } else {
-      for (std::size_t index = 0; index < mean.size(); ++index)
-        mean[index] = std::lerp(mean[index], values[index], share / weight);
-    }
+template <class Value>
+class Blend {
+ public:
+  void add(const Track& track, const ClipState& state, Value value, std::size_t width) {
+    if (track.times.empty()) return;
+    isAnimated_ = true;
+    if (state.weight <= 0) return;
+    Cursor(track, width, state.time).read(value);
+    add(value, state.weight);
   }
+
+  /// By any clip, whether it plays or not.
+  [[nodiscard]] bool isAnimated() const { return isAnimated_; }
+  const Value& completedBy(const Value& rest) {
+    if (weight_ < 1) add(rest, 1 - weight_);
+    return mean_;
+  }
+
+ private:
+  void add(const Value& value, double share) {
+    mean_ = weight_ == 0 ? value : mixed(mean_, value, share / (weight_ + share));
+    weight_ += share;
+  }
+
+  Value mean_{};
+  double weight_ = 0;
+  bool isAnimated_ = false;
 };
 
-struct NodeBlend {
-  const NodeAnimation* first = nullptr;
-  bool movesNode = false;
-  bool morphs = false;
-  std::array<Blend, properties.size()> blends{};
+/// What one clip state does to one node.
+struct Part {
+  static constexpr std::uint32_t none = ~0U;
+
+  const NodeAnimation* animation;
+  std::uint32_t state;
+  std::uint32_t next;  ///< Of the same node.
 };
 
-using NodeBlends = std::unordered_map<std::uint32_t, NodeBlend>;
-
-NodeBlends findAnimatedNodes(const Scene& scene) {
-  NodeBlends nodes;
-  for (const AnimationClip& clip : scene.animations) {
-    for (const NodeAnimation& node : clip.nodes) {
-      if (!scene.contains(node.node)) continue;
-      NodeBlend& blend = nodes.try_emplace(node.node.index, NodeBlend{&node}).first->second;
-      blend.morphs = blend.morphs || !node.weights.times.empty();
-      blend.movesNode =
-          blend.movesNode ||
-          node.translation.times.size() + node.rotation.times.size() + node.scale.times.size() > 0;
-    }
-  }
-  return nodes;
+/// Mostly the first track tells, without a look at all the others for the clip's duration.
+bool lastsUntil(const AnimationClip& clip, float time) {
+  return std::ranges::any_of(clip.nodes, [&](const NodeAnimation& node) {
+    return std::ranges::any_of(tracks, [&](const auto track) {
+      return !(node.*track).times.empty() && (node.*track).times.back() >= time;
+    });
+  });
 }
 
-void addClip(const Scene& scene, const ClipState& state, NodeBlends& nodes) {
-  require(state.clip < scene.animations.size() && std::isfinite(state.time + state.weight),
-          "clip state", {}, "it needs one of the scene's clips, and a finite time and weight");
-  const AnimationClip& clip = scene.animations[state.clip];
-  const double duration = clip.duration();
-  const bool wraps =
-      state.loops && duration > 0 && (state.time < 0 || static_cast<float>(state.time) > duration);
-  const double time =
-      wraps ? state.time - duration * std::floor(state.time / duration) : state.time;
-  Values values;
-  for (const NodeAnimation& node : clip.nodes) {
-    if (!scene.contains(node.node)) continue;
-    for (std::size_t property = 0; property < properties.size(); ++property) {
-      const Track& track = node.*properties.at(property);
-      if (track.times.empty()) continue;
-      restOf(node, property, values);
-      sample(track, time, property == rotationProperty, values);
-      nodes.at(node.node.index)
-          .blends.at(property)
-          .add(values, state.weight, property == rotationProperty);
-    }
+/// With times inside their clips, and followed by a weightless state for each other clip.
+std::vector<ClipState> statesOfAllClips(const Scene& scene, std::span<const ClipState> states) {
+  std::vector<ClipState> all(states.begin(), states.end());
+  std::vector<bool> plays(scene.animations.size());
+  for (ClipState& state : all) {
+    require(state.clip < plays.size() && std::isfinite(state.time + state.weight), "clip state", {},
+            "it needs one of the scene's clips, and a finite time and weight");
+    plays[state.clip] = true;
+    const AnimationClip& clip = scene.animations[state.clip];
+    if (!state.loops || (state.time >= 0 && lastsUntil(clip, static_cast<float>(state.time))))
+      continue;
+    if (const double duration = clip.duration(); duration > 0)
+      state.time -= duration * std::floor(state.time / duration);
+  }
+  for (std::size_t clip = 0; clip < plays.size(); ++clip) {
+    if (!plays[clip]) all.push_back({.clip = clip, .weight = 0});
+  }
+  return all;
+}
+
+void poseNode(Scene& scene, std::span<const ClipState> states, std::span<const Part> parts,
+              std::uint32_t first) {
+  const NodeAnimation& own = *parts[first].animation;
+  const Weights restWeights(own.restWeights.begin(), own.restWeights.end());
+  Blend<dvec3> translation;
+  Blend<dquat> rotation;
+  Blend<dvec3> scale;
+  Blend<Weights> weights;
+  for (std::uint32_t at = first; at != Part::none; at = parts[at].next) {
+    const NodeAnimation& node = *parts[at].animation;
+    const ClipState& state = states[parts[at].state];
+    translation.add(node.translation, state, {}, 3);
+    rotation.add(node.rotation, state, {}, 4);
+    scale.add(node.scale, state, {}, 3);
+    weights.add(node.weights, state, Weights(node.restWeights.size()), node.restWeights.size());
+  }
+  if (translation.isAnimated() || rotation.isAnimated() || scale.isAnimated()) {
+    Transform pose{translation.completedBy(own.rest.translation),
+                   rotation.completedBy(own.rest.rotation), scale.completedBy(own.rest.scale)};
+    if (scene.originEpoch() > 0 && !scene.node(own.node).parent) pose.translation -= scene.origin();
+    scene.setTransform(own.node, pose);
+  }
+  if (weights.isAnimated()) {
+    const Weights& mean = weights.completedBy(restWeights);
+    scene.setMorphWeights(own.node, {mean.begin(), mean.end()});
   }
 }
 
@@ -142,34 +187,32 @@ void addClip(const Scene& scene, const ClipState& state, NodeBlends& nodes) {
 double AnimationClip::duration() const {
   float last = 0;
   for (const NodeAnimation& node : nodes) {
-    for (const auto property : properties) {
-      if (!(node.*property).times.empty()) last = std::max(last, (node.*property).times.back());
+    for (const auto track : tracks) {
+      if (!(node.*track).times.empty()) last = std::max(last, (node.*track).times.back());
     }
   }
   return last;
 }
 
 void poseScene(Scene& scene, std::span<const ClipState> states) {
-  NodeBlends nodes = findAnimatedNodes(scene);
-  for (const ClipState& state : states) addClip(scene, state, nodes);
+  const std::vector<ClipState> all = statesOfAllClips(scene, states);
+  std::size_t count = 0;
+  for (const ClipState& state : all) count += scene.animations[state.clip].nodes.size();
 
-  Values rest;
-  for (auto& [index, node] : nodes) {
-    for (std::size_t property = 0; property < properties.size(); ++property) {
-      Blend& blend = node.blends.at(property);
-      restOf(*node.first, property, rest);
-      blend.add(rest, 1 - blend.weight, property == rotationProperty);
+  // Going backwards leaves each node's parts in the order of the states.
+  std::vector<Part> parts;
+  parts.reserve(count);
+  std::vector<std::uint32_t> firstParts;
+  for (auto state = static_cast<std::uint32_t>(all.size()); state-- > 0;) {
+    for (const NodeAnimation& node : scene.animations[all[state].clip].nodes) {
+      if (!scene.contains(node.node)) continue;
+      if (node.node.index >= firstParts.size()) firstParts.resize(node.node.index + 1, Part::none);
+      const auto index = static_cast<std::uint32_t>(parts.size());
+      parts.push_back({&node, state, std::exchange(firstParts[node.node.index], index)});
     }
-    const auto& [translation, rotation, scale, weights] = node.blends;
-    const auto vectorOf = [](const Values& xyz) { return dvec3(xyz[0], xyz[1], xyz[2]); };
-    if (node.movesNode) {
-      const dvec3 origin = scene.node(node.first->node).parent ? dvec3(0) : scene.origin();
-      scene.setTransform(node.first->node,
-                         Transform{vectorOf(translation.mean) - origin, quaternionOf(rotation.mean),
-                                   vectorOf(scale.mean)});
-    }
-    if (node.morphs)
-      scene.setMorphWeights(node.first->node, {weights.mean.begin(), weights.mean.end()});
+  }
+  for (const std::uint32_t first : firstParts) {
+    if (first != Part::none) poseNode(scene, all, parts, first);
   }
 }
 

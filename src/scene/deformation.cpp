@@ -20,14 +20,18 @@ Deformation Deformation::of(const Scene& scene, NodeId node) {
   Deformation result{.morphWeights = own.morphWeights};
   result.toWorld[0].x = glm::determinant(world) < 0 ? -1 : 1;
   result.toWorld[3] = scene.worldTransform(skin.joints.front())[3];
-  const dmat4 fromWorld = glm::inverse(result.toWorld);
+  const auto fromWorld = [&](dmat4 transform) {
+    transform[3] -= dvec4(dvec3(result.toWorld[3]), 0);
+    for (int column = 0; column < 4; ++column) transform[column].x *= result.toWorld[0].x;
+    return mat4(transform);
+  };
   result.joints.reserve(skin.joints.size() + 1);
   for (std::size_t joint = 0; joint < skin.joints.size(); ++joint) {
-    const dmat4 posed = fromWorld * scene.worldTransform(skin.joints[joint]);
-    result.joints.emplace_back(
-        skin.inverseBindMatrices.empty() ? posed : posed * dmat4(skin.inverseBindMatrices[joint]));
+    const mat4 posed = fromWorld(scene.poseAt(skin.joints[joint].index).world);
+    result.joints.push_back(
+        skin.inverseBindMatrices.empty() ? posed : posed * skin.inverseBindMatrices[joint]);
   }
-  result.joints.emplace_back(fromWorld * world);
+  result.joints.push_back(fromWorld(world));
   return result;
 }
 

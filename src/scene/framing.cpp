@@ -12,6 +12,8 @@ namespace {
 
 /// The share of the picture's width or height that the scene spans.
 constexpr double fill = 0.92;
+/// A geometry with several times as many triangles is judged by a sample of them.
+constexpr std::size_t mostFaces = 250'000;
 
 std::vector<vec3> drawnVertices(const Geometry& geometry) {
   std::vector<bool> seen(geometry.positions.size());
@@ -80,11 +82,13 @@ class Outline {
         const auto at = [&](std::size_t corner) {
           return dvec3(toWorld * dvec4(geometry.positions[geometry.vertexAt(corner)], 1));
         };
-        for (std::size_t corner = 0; corner + 2 < geometry.cornerCount(); corner += 3) {
+        // An odd step takes both triangles of a grid's cells.
+        const std::size_t step = (geometry.cornerCount() / 3 / mostFaces) | 1U;
+        for (std::size_t corner = 0; corner + 2 < geometry.cornerCount(); corner += 3 * step) {
           const dvec3 a = at(corner);
           const dvec3 b = at(corner + 1);
           const dvec3 c = at(corner + 2);
-          visit((a + b + c) / 3.0, half * glm::cross(b - a, c - a));
+          visit((a + b + c) / 3.0, half * static_cast<double>(step) * glm::cross(b - a, c - a));
         }
       }
     });

@@ -1,6 +1,6 @@
+#include <array>
 #include <atomic>
 #include <deque>
-#include <glm/gtc/quaternion.hpp>
 #include <utility>
 #include <weft/scene/scene.hpp>
 
@@ -66,10 +66,20 @@ std::uint32_t indexIn(const Scene& scene, NodeId id) {
 }  // namespace
 
 dmat4 Transform::matrix() const {
-  dmat4 result = glm::mat4_cast(glm::normalize(rotation));
-  for (int axis = 0; axis < 3; ++axis) result[axis] *= scale[axis];
-  result[3] = dvec4(translation, 1);
-  return result;
+  const auto [w, x, y, z] = std::array{rotation.w, rotation.x, rotation.y, rotation.z};
+  // This factor stands in for making the quaternion a unit one.
+  const double squared = w * w + x * x + y * y + z * z;
+  const double two = squared == 0 ? 0 : 2 / squared;
+  return {dvec4(scale.x *
+                    dvec3(1 - two * (y * y + z * z), two * (x * y + w * z), two * (x * z - w * y)),
+                0),
+          dvec4(scale.y *
+                    dvec3(two * (x * y - w * z), 1 - two * (x * x + z * z), two * (y * z + w * x)),
+                0),
+          dvec4(scale.z *
+                    dvec3(two * (x * z + w * y), two * (y * z - w * x), 1 - two * (x * x + y * y)),
+                0),
+          dvec4(translation, 1)};
 }
 
 struct Scene::Data {
@@ -89,7 +99,8 @@ Scene& Scene::operator=(Scene&& other) noexcept = default;
 Scene::~Scene() = default;
 
 Scene::Data& Scene::data() const {
-  if (!data_) data_ = std::make_unique<Data>();
+  if (!data_) [[unlikely]]
+    data_ = std::make_unique<Data>();
   return *data_;
 }
 
@@ -167,7 +178,8 @@ void Scene::setNode(NodeId id, Node node) {
 }
 
 void Scene::setTransform(NodeId id, const dmat4& transform) {
-  validateTransform(transform, node(id).name);
+  const Node& own = node(id);
+  if (!allFinite(transform)) validateTransform(transform, own.name);
   data().nodes.setTransform(id.index, transform);
 }
 
