@@ -123,7 +123,7 @@ fn normalAt(pixel: vec2i, position: vec3f) -> vec3f {
 #endif
 }
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(16, 8)
 fn searchHorizons(@builtin(global_invocation_id) id: vec3u) {
   let size = textureDimensions(result);
   if (any(id.xy >= size)) {

@@ -32,14 +32,25 @@ fn develop(exposed: vec3f) -> vec3f {
 #endif
 }
 
+// linearToSrgb for 0 to 1, within a three-hundredth of an 8-bit step. In software, this polynomial
+// in the fourth root takes a third of the time of a power.
+fn encodeSrgb(color: vec3f) -> vec3f {
+  let root = sqrt(color);
+  let t = sqrt(root);
+  let curve = (0.1615826 * t - 0.0612458) + root * (1.2550375 - 0.5733281 * t) +
+    color * (0.2833345 - 0.0653807 * t);
+  return select(curve, 12.92 * color, color <= vec3f(0.0031308));
+}
+
 fn shadePixel(pixel: vec2u) -> vec4f {
-  let scene = finiteColor(textureLoad(sceneColor, pixel, 0));
+  let uv = (vec2f(pixel) + 0.5) * output.pixelToUv;
+  let scene = finiteColor(textureSampleLevel(sceneColor, nearestClamp, uv, 0.0));
   let coverage = min(scene.a, 1.0);
   var light = scene.rgb * exposure;
   // Where nothing covers the pixel, glow is a veil that is as opaque as it is bright.
   var veil = 0.0;
 #if has(glow)
-  let blurred = textureSampleLevel(glow, linearClamp, (vec2f(pixel) + 0.5) * output.pixelToUv, 0.0);
+  let blurred = textureSampleLevel(glow, linearClamp, uv, 0.0);
   let spread = glowOver(light, blurred.rgb, glowShape);
   light += spread;
   veil = min(maxOf(spread), 1.0);
@@ -51,7 +62,7 @@ fn shadePixel(pixel: vec2u) -> vec4f {
 #else
   var weight = alpha;
 #endif
-  var color = select(vec3f(0.0), develop(light / max(weight, 1e-9)), weight > 0.0);
+  var color = select(vec3f(0.0), develop(light * (1.0 / max(weight, 1e-9))), weight > 0.0);
 
 #if BACKGROUND
   // It joins after all that would change it, and glow can only lighten it.
@@ -60,7 +71,7 @@ fn shadePixel(pixel: vec2u) -> vec4f {
   weight = 1.0;
 #endif
 #if SRGB
-  color = linearToSrgb(color);
+  color = encodeSrgb(color);
 #endif
 #if PREMULTIPLIED
   color *= weight;

@@ -44,7 +44,7 @@ fn acesToneMap(scene: vec3f) -> vec3f {
     1.60475, -0.10208, -0.00327,
     -0.53108, 1.10813, -0.07276,
     -0.07367, -0.00605, 1.07602);
-  let v = toAces * min(scene / 0.6, vec3f(1e9));
+  let v = toAces * min(scene * (1.0 / 0.6), vec3f(1e9));
   let curve = (v * (v + 0.0245786) - 0.000090537) / (v * (0.983729 * v + 0.4329510) + 0.238081);
   return saturate(toDisplay * curve);
 }
