@@ -10,10 +10,24 @@
 struct ReducedGrid {
   last: vec2i,
   pixelsPerTexel: vec2f,
+  // From a texel's first pixel to the one that it belongs to in this frame.
+  shift: vec2f,
+}
+
+// A texel's quarters take turns, so that what is thinner than a texel is seen along all its length.
+fn shiftInFrame(frame: u32, pixelsPerTexel: vec2f) -> vec2f {
+  let quarter = (vec2u(frame * 2654435769u) >> vec2u(30u, 31u)) & vec2u(1u);
+  return floor(vec2f(quarter) * 0.5 * pixelsPerTexel + 0.25);
 }
 
 fn reducedGrid(size: vec2u) -> ReducedGrid {
-  return ReducedGrid(vec2i(size) - 1, view.size / vec2f(size));
+  let pixelsPerTexel = view.size / vec2f(size);
+  return ReducedGrid(vec2i(size) - 1, pixelsPerTexel, shiftInFrame(view.frame, pixelsPerTexel));
+}
+
+// Where a pixel lies among the texels.
+fn placeOnGrid(grid: ReducedGrid, pixel: vec2f) -> vec2f {
+  return (pixel - grid.shift) * (1.0 / grid.pixelsPerTexel);
 }
 
 fn clampToGrid(grid: ReducedGrid, texel: vec2i) -> vec2i {
@@ -26,7 +40,7 @@ fn pixelsOfTexels(texels: vec4f, pixelsPerTexel: f32) -> vec4f {
 }
 
 fn pixelOfTexel(grid: ReducedGrid, texel: vec2i) -> vec2i {
-  return floorToInt2(vec2f(texel) * grid.pixelsPerTexel + 0.499);
+  return floorToInt2(vec2f(texel) * grid.pixelsPerTexel + (grid.shift + 0.499));
 }
 
 fn viewPositionOfTexel(grid: ReducedGrid, texel: vec2i, distance: f32) -> vec3f {
@@ -83,8 +97,8 @@ fn gatherGuided(signal: texture_2d<u32>, grid: ReducedGrid, first: vec2f) -> Gui
   return GuidedFour(
     vec4f(vec4i(bits & vec4u(1023u))) * (1.0 / 1023.0),
     bitcast<vec4f>(bits & vec4u(~1023u)),
-    pixelsOfTexels(texels.xzxz, grid.pixelsPerTexel.x),
-    pixelsOfTexels(texels.yyww, grid.pixelsPerTexel.y));
+    pixelsOfTexels(texels.xzxz, grid.pixelsPerTexel.x) + grid.shift.x,
+    pixelsOfTexels(texels.yyww, grid.pixelsPerTexel.y) + grid.shift.y);
 }
 
 // How far a curved surface may leave its plane by the next texel, and what packing loses.
@@ -129,7 +143,7 @@ struct BilinearTap {
 
 // One of the four texels around a pixel, which need not be a whole one.
 fn bilinearTap(grid: ReducedGrid, pixel: vec2f, corner: u32) -> BilinearTap {
-  let at = pixel / grid.pixelsPerTexel;
+  let at = placeOnGrid(grid, pixel);
   let offset = vec2u(corner & 1u, corner >> 1u);
   let between = at - floor(at);
   let weight = bilinearWeights(select(between, 1.0 - between, offset == vec2u(1u))).x;
@@ -139,7 +153,7 @@ fn bilinearTap(grid: ReducedGrid, pixel: vec2f, corner: u32) -> BilinearTap {
 // The signal at a pixel whose surface has this position and normal in view space.
 fn upsampleGuided(signal: texture_2d<u32>, pixel: vec2u, position: vec3f, normal: vec3f) -> f32 {
   let grid = reducedGrid(textureDimensions(signal));
-  let at = vec2f(pixel) * (1.0 / grid.pixelsPerTexel);
+  let at = placeOnGrid(grid, vec2f(pixel));
   let four = gatherGuided(signal, grid, floor(at));
   let weights =
     bilinearWeights(at - floor(at)) * planeWeights(tangentPlane(grid, position, normal), four);

@@ -45,7 +45,8 @@ fn reproject(grid: ReducedGrid, pixel: vec2i, position: vec3f, normal: vec3f) ->
   let slope = 1.0 / max(dot(normal, towardsEye(position)), 0.05);
   let isKnown = all(before > vec2f(-1.0)) && all(before < view.size) && !isRejected(pixel);
   let tolerance = 4.0 * slope * toleranceAt(grid, distance);
-  return Reprojection(before, distance, select(0.0, tolerance, isKnown));
+  let shifted = before + grid.shift - shiftInFrame(view.frame - 1u, grid.pixelsPerTexel);
+  return Reprojection(shifted, distance, select(0.0, tolerance, isKnown));
 }
 
 // Whether a texel of history showed that surface. A surface that itself moves quickly in depth

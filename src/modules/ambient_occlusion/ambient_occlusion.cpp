@@ -38,6 +38,13 @@ Search searchFor(const ModuleContext& context) {
           frame.offline ? divideUp(crossesPerImage, frame.sampleCount) : 1};
 }
 
+/// The more samples make an image, the less each needs blurring. The last may be shown alone.
+float spreadFor(const FrameTime& frame) {
+  constexpr float fullyBlurred = 4;
+  if (frame.isLastSample()) return 1;
+  return std::min(fullyBlurred / static_cast<float>(frame.sampleCount), 1.0F);
+}
+
 bool usesStoredNormals(const ModuleContext& context) {
   return context.settings.get(aoNormalsSetting) == NormalSource::Stored;
 }
@@ -101,6 +108,7 @@ class AmbientOcclusion : public RenderModule {
                            .size = context.graph.sizeOf(noisy)};
     return context.graph.addPass("OcclusionFilter", [&](PassBuilder& pass) {
       pass.sample("noisyOcclusion", noisy);
+      pass.setUniform("spread", spreadFor(context.frame));
       const bool keepsHistory = !context.frame.offline;
       if (keepsHistory) readHistory(context, pass, desc);
       const TextureHandle result =

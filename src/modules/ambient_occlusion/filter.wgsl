@@ -9,6 +9,8 @@ const LEEWAY = 0.35;
 // The slope of the sides of a ridge or groove beyond which they are other surfaces.
 const STEEPEST = 4.0;
 
+// What a neighbour counts for, beside the centre.
+var<uniform> spread: f32;
 var noisyOcclusion: texture_2d<u32>;
 var previousOcclusion: texture_2d<u32>;
 var result: texture_storage_2d<r32uint, write>;
@@ -38,7 +40,7 @@ fn momentsOf(four: GuidedFour, weights: vec4f) -> vec3f {
 // History only settles this frame's noise. Where an occluder has left, the texels agree and leave
 // it no room, so nothing trails.
 fn blendHistory(grid: ReducedGrid, before: Reprojection, mean: f32, deviation: f32) -> f32 {
-  let at = before.pixel * (1.0 / grid.pixelsPerTexel);
+  let at = placeOnGrid(grid, before.pixel);
   let old = gatherGuided(previousOcclusion, grid, floor(at));
   let showed = vec4<bool>(
     showedSurface(before, old.distances.x), showedSurface(before, old.distances.y),
@@ -68,11 +70,13 @@ fn filterOcclusion(@builtin(global_invocation_id) id: vec3u) {
   let down = stepAlong(
     positionIn(upperLeft, 1u), position, positionIn(lowerRight, 2u), vec3f(0.0, -extent.y, 0.0));
   let normal = normalize(cross(down, right) + vec3f(0.0, 0.0, 1e-9));
-  let plane = tangentPlane(grid, position, normal);
-  let moments = momentsOf(upperLeft, planeWeights(plane, upperLeft)) +
+  // It is fitted to these texels, so they must lie all the closer to it.
+  let plane = 2.0 * tangentPlane(grid, position, normal);
+  let others = momentsOf(upperLeft, planeWeights(plane, upperLeft) * vec4f(1.0, 1.0, 1.0, 0.0)) +
     momentsOf(lowerRight, planeWeights(plane, lowerRight) * vec4f(0.0, 1.0, 1.0, 1.0)) +
     momentsOf(upperRight, planeWeights(plane, upperRight) * vec4f(0.0, 1.0, 0.0, 0.0)) +
     momentsOf(lowerLeft, planeWeights(plane, lowerLeft) * vec4f(0.0, 0.0, 1.0, 0.0));
+  let moments = momentsOf(lowerRight, vec4f(1.0, 0.0, 0.0, 0.0)) + spread * others;
   var visibility = moments.y / moments.x;
 #if has(previousOcclusion)
   let deviation = sqrt(max(moments.z / moments.x - square(visibility), 0.0));
