@@ -164,6 +164,28 @@ TEST(Taa, UncoveredPixelsLoseTheForegroundAtOnce) {
   }
 }
 
+// A shadow moves with no velocity, so only the samples around each pixel can clear it.
+TEST(Taa, AShadowThatMovesLeavesNothingBeyondAPixel) {
+  const Scene scene;
+  for (const std::uint32_t edge : {14U, 15U}) {
+    const auto shadowFrom = [](std::uint32_t column) {
+      return "vec4f(vec3f(f32(pixel.x < " + std::to_string(column) + "u)), 1.0)";
+    };
+    const bool always = true;
+    bool moved = false;
+    View view = temporalView();
+    pipelineOf(view).insertBefore("TAA", effect(shadowFrom(8), always));
+    pipelineOf(view).insertBefore("TAA", effect(shadowFrom(edge), moved));
+    afterFrames(scene, view, 8);
+    moved = true;
+    const Image image = nextFrame(scene, view);
+    for (std::uint32_t x = 0; x < 32; ++x) {
+      if (x + 1 == edge || x == edge) continue;
+      EXPECT_EQ(image.at(x, 9).r, x < edge ? 1 : 0) << x;
+    }
+  }
+}
+
 TEST(Taa, StarsLeaveNoTrails) {
   Scene scene;
   scene.environment =

@@ -38,9 +38,11 @@ Search searchFor(const ModuleContext& context) {
           frame.offline ? divideUp(crossesPerImage, frame.sampleCount) : 1};
 }
 
-/// The more samples make an image, the less each needs blurring. The last may be shown alone.
+/// The more frames or samples are averaged, the less each needs blurring. An image's last sample
+/// may be shown alone.
 float spreadFor(const FrameTime& frame) {
   constexpr float fullyBlurred = 4;
+  if (!frame.offline) return 0.5F;
   if (frame.isLastSample()) return 1;
   return std::min(fullyBlurred / static_cast<float>(frame.sampleCount), 1.0F);
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 #include <weft/frame/pixel_pass.hpp>
 #include <weft/modules/bloom.hpp>
 #include <weft/pipeline/module_context.hpp>
@@ -41,20 +42,34 @@ Size sizeOfLevel(Size picture, std::size_t level) {
   return {cells(picture.width), cells(picture.height)};
 }
 
+/// The size of each level from the finest on. The first three halve exactly, which spares the
+/// largest pass three quarters of its taps.
+std::vector<Size> sizesOfLevels(Size picture) {
+  const std::size_t finest = finestLevel(picture);
+  const std::size_t third = std::min(finest + 2, levels.size() - 1);
+  std::vector<Size> sizes;
+  for (std::size_t level = finest; level < levels.size(); ++level) {
+    const Size size = sizeOfLevel(picture, std::max(level, third));
+    const std::size_t doublings = third - std::min(level, third);
+    sizes.push_back({size.width << doublings, size.height << doublings});
+  }
+  return sizes;
+}
+
 bool fromEmissive(const Settings& settings) {
   return settings.get(bloomFromSetting) == BloomFrom::Emissive;
 }
 
-/// Completes a pass that fills a new level.
-TextureHandle fill(const ModuleContext& context, PassBuilder& pass, const Shader& shader,
-                   Size size) {
-  const Device& device = context.draw.device;
-  const TextureHandle target = pass.createTexture(
-      {.format = device.firstStorable({Format::RG11B10Ufloat, Format::RGBA16Float}), .size = size});
-  context.graph.setDomain(target, "exposed, scene-linear colour");
-  pass.setUniform("cell", 1.0F / vec2(size.width, size.height));
-  return shadePixels(pass, device, shader, target);
+TextureHandle createLevel(const ModuleContext& context, PassBuilder& pass, Size size) {
+  const Format format =
+      context.draw.device.firstStorable({Format::RG11B10Ufloat, Format::RGBA16Float});
+  const TextureHandle level = pass.createTexture({.format = format, .size = size});
+  context.graph.setDomain(level, "exposed, scene-linear colour");
+  return level;
 }
+
+/// What the shaders call the levels that are coarser than a pass's own.
+constexpr std::array<Name, 3> coarserNames{"second", "third", "fourth"};
 
 class Bloom : public RenderModule {
  public:
@@ -80,37 +95,53 @@ class Bloom : public RenderModule {
         .limit = static_cast<float>(settings.get(bloomLimitSetting))};
     const TextureHandle source = context.blackboard.expect(emissive ? sceneEmissive : sceneColor);
     const Size picture = context.graph.sizeOf(source);
-    const std::size_t finest = finestLevel(picture);
+    const std::vector<Size> sizes = sizesOfLevels(picture);
 
     const TextureHandle bright = context.graph.addPass("BloomExtract", [&](PassBuilder& pass) {
-      const Size size = sizeOfLevel(picture, finest);
+      const Size size = sizes.front();
       pass.sample("source", source);
       if (emissive) pass.sample("shown", context.blackboard.expect(sceneColor));
       readExposure(context, pass);
       pass.setUniform("shape", shape);
       pass.setUniform("footprint",
                       vec2(picture.width, picture.height) / vec2(size.width, size.height));
-      return fill(context, pass, extract_, size);
+      return shadePixels(pass, context.draw.device, extract_, createLevel(context, pass, size));
     });
     if (emissive) shape.limit = 0;
-    context.blackboard.set(glow, {addWiderLevels(context, bright, picture, finest), shape});
+    context.blackboard.set(glow, {addWiderLevels(context, bright, sizes, true), shape});
   }
 
  private:
-  /// Returns the weighted sum of this level, which is `image`, and all the coarser ones.
-  TextureHandle addWiderLevels(ModuleContext& context, TextureHandle image, Size picture,
-                               std::size_t level) const {
-    TextureHandle wider = context.graph.addPass("BloomDown", [&](PassBuilder& pass) {
-      pass.sample("finer", image);
-      return fill(context, pass, down_, sizeOfLevel(picture, level + 1));
+  /// Returns the weighted sum of `image` and all the coarser levels, which have `sizes`. A pass
+  /// makes or adds several levels, since passes cost more than their few texels.
+  TextureHandle addWiderLevels(ModuleContext& context, TextureHandle image,
+                               std::span<const Size> sizes, bool isFinest) const {
+    const std::size_t count = std::min<std::size_t>(isFinest ? 2 : 3, sizes.size() - 1);
+    std::array<TextureHandle, coarserNames.size()> coarser;
+    context.graph.addPass("BloomDown", [&](PassBuilder& pass) {
+      pass.sample("own", image);
+      for (std::size_t at = 0; at < count; ++at)
+        coarser.at(at) = pass.store(coarserNames.at(at), createLevel(context, pass, sizes[at + 1]));
+      pass.setExecute([shader = down_.defineIf(isFinest, "HALVES_EXACTLY"),
+                       threads = uvec3(sizes[1].width, sizes[1].height, count)](PassContext& gpu) {
+        gpu.dispatch(shader, threads);
+      });
     });
-    const bool atTop = level + 2 == levels.size();
-    if (!atTop) wider = addWiderLevels(context, wider, picture, level + 1);
+
+    vec4 weights(0);
+    for (std::size_t at = 0; at <= count; ++at)
+      weights[static_cast<int>(at)] = levels.at(levels.size() - sizes.size() + at).weight;
+    if (count + 1 < sizes.size()) {
+      TextureHandle& last = coarser.at(count - 1);
+      last = addWiderLevels(context, last, sizes.subspan(count), false);
+      weights[static_cast<int>(count)] = 1;
+    }
     return context.graph.addPass("BloomUp", [&](PassBuilder& pass) {
       pass.sample("own", image);
-      pass.sample("wider", wider);
-      pass.setUniform("weights", vec2(levels.at(level).weight, atTop ? levels.back().weight : 1));
-      return fill(context, pass, up_, context.graph.sizeOf(image));
+      for (std::size_t at = 0; at < count; ++at) pass.sample(coarserNames.at(at), coarser.at(at));
+      pass.setUniform("weights", weights);
+      const Shader shader = up_.defineIf(longerSide(sizes[0]) <= 80, "FEW_CELLS");
+      return shadePixels(pass, context.draw.device, shader, createLevel(context, pass, sizes[0]));
     });
   }
 

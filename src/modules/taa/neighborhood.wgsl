@@ -11,8 +11,9 @@ fn lumaOf(color: vec4f) -> f32 {
 struct Neighborhood {
   // The last 3x3 samples, by rows.
   near: array<mat3x4f, 3>,
-  least: vec4f,
-  most: vec4f,
+  // The range of the 3x3 samples around each pixel.
+  least: mat4x4f,
+  most: mat4x4f,
   // By how much the luma of an inner sample stands out from both sides, as on a wire or a glint.
   ridge: f32,
   // No sample is a NaN or an infinity.
@@ -34,6 +35,20 @@ fn leastOf(four: mat4x4f) -> vec4f {
 
 fn mostOf(four: mat4x4f) -> vec4f {
   return max(max(four[0], four[1]), max(four[2], four[3]));
+}
+
+// Of the first three, and of the last three.
+fn leastOfThrees(four: mat4x4f) -> mat2x4f {
+  let middle = min(four[1], four[2]);
+  return mat2x4f(min(four[0], middle), min(middle, four[3]));
+}
+
+// Of each 3x3 among four rows.
+fn leastAroundEach(a: mat4x4f, b: mat4x4f, c: mat4x4f, d: mat4x4f) -> mat4x4f {
+  let rows = array(leastOfThrees(a), leastOfThrees(b), leastOfThrees(c), leastOfThrees(d));
+  let left = leastOfThrees(mat4x4f(rows[0][0], rows[1][0], rows[2][0], rows[3][0]));
+  let right = leastOfThrees(mat4x4f(rows[0][1], rows[1][1], rows[2][1], rows[3][1]));
+  return mat4x4f(left[0], right[0], left[1], right[1]);
 }
 
 fn lumasOf(four: mat4x4f) -> vec4f {
@@ -60,8 +75,8 @@ fn neighborhoodOf(quad: Quad) -> Neighborhood {
   let sum = dot(lumas[0] + lumas[1] + lumas[2] + lumas[3] + alphas, vec4f(1.0));
   return Neighborhood(
     array(lastThree(b), lastThree(c), lastThree(d)),
-    leastOf(mat4x4f(leastOf(a), leastOf(b), leastOf(c), leastOf(d))),
-    mostOf(mat4x4f(mostOf(a), mostOf(b), mostOf(c), mostOf(d))),
+    leastAroundEach(a, b, c, d),
+    -1.0 * leastAroundEach(-1.0 * a, -1.0 * b, -1.0 * c, -1.0 * d),
     max(max(ridgeOf(lumas[1]), ridgeOf(lumas[2])),
         max(ridgeOf(transpose(lumas)[1]), ridgeOf(transpose(lumas)[2]))),
     (bitcast<u32>(sum) & 0x7f800000u) != 0x7f800000u);

@@ -30,7 +30,12 @@ fn samplePosition(quad: Quad, steps: vec2f) -> vec2f {
   return quad.anchor + quad.direction * steps;
 }
 
-// The centre of one of its pixels. `corner` is 0 or 1 on each axis.
+// Which of its pixels a column of colours is for: 0 or 1 on each axis.
+fn cornerOf(index: u32) -> vec2f {
+  return vec2f(vec2u(index & 1u, index >> 1u));
+}
+
+// The centre of that pixel.
 fn pixelOf(quad: Quad, corner: vec2f) -> vec2f {
   return quad.center + (corner - 0.5) * quad.direction;
 }

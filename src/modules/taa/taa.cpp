@@ -22,6 +22,7 @@ struct Uniforms {
   float falloff;
   float meanWeight;
   std::uint32_t leastBreadth;
+  std::uint32_t ridgeFades;
 };
 
 /// What a view remembers beside its textures.
@@ -71,7 +72,9 @@ Uniforms uniformsOf(const ModuleContext& context, const Memory& memory) {
           .restingFrames = moves ? 15.0F : 47.0F,
           .falloff = static_cast<float>(falloff),
           .meanWeight = static_cast<float>(meanAlongAxis * meanAlongAxis),
-          .leastBreadth = moves ? breadthInMotion : 2};
+          .leastBreadth = moves ? breadthInMotion : 2,
+          // The tip of a passing shadow is a ridge too, and must not linger.
+          .ridgeFades = moves || context.frame.index % 4 == 0 ? 1U : 0U};
 }
 
 TextureHandle storeNew(PassBuilder& pass, Name name, TextureDesc desc, std::string_view domain) {

@@ -19,6 +19,8 @@ struct Taa {
   meanWeight: f32,
   // The least breadth of a surface whose going is believed, at a slow pixel.
   leastBreadth: u32,
+  // Whether remembered ridges lose a step in this frame.
+  ridgeFades: u32,
 }
 
 var<uniform> taa: Taa;
@@ -70,9 +72,8 @@ fn reproject(quad: Quad, motion: Motion) -> Past {
 
 // How far the pixels of a quad may rely on their history.
 struct Trust {
-  least: vec4f,
-  most: vec4f,
   frames: f32,
+  ridge: f32,
   travel: vec2f,
   // 0 at rest, where history is a plain average. In motion it is short, so the samples around each
   // pixel take on more of the work.
@@ -81,12 +82,8 @@ struct Trust {
   tightness: f32,
 }
 
-// The box is the samples' range. At rest it grows by any ridge that they have just missed, so that
-// detail thinner than a pixel does not flicker. The far side of an edge has followed the near one,
-// so its history is off by the parallax.
-fn trustIn(state: QuadState, quad: Quad, around: Neighborhood, motion: Motion) -> Trust {
-  let missed = max(1.25 * state.ridge - lumaOf(around.most - around.least), 0.0);
-  let margin = vec4f(vec3f(missed), f32(missed > 0.0));
+// The far side of an edge has followed the near one, so its history is off by the parallax.
+fn trustIn(state: QuadState, quad: Quad, motion: Motion) -> Trust {
   let pace = motion.speed / BLURRING_SPEED;
   let samplesPerFrame = quad.scale.x * quad.scale.y;
   let briefest = samplesPerFrame / MOVING_SAMPLES * (1.0 + 0.3 * motion.parallax);
@@ -95,9 +92,8 @@ fn trustIn(state: QuadState, quad: Quad, around: Neighborhood, motion: Motion) -
   frames *= saturate(1.0 - texelAt(reactiveMask, quad.position, view.size).r);
 #endif
   return Trust(
-    around.least - margin,
-    around.most + margin,
     frames,
+    state.ridge,
     motion.travel,
     saturate(pace) * samplesPerFrame,
     min(0.4 * saturate(2.0 * pace) + 0.3 * motion.parallax, 1.0) * samplesPerFrame);
@@ -116,7 +112,16 @@ fn lerp(a: vec4f, b: vec4f, t: f32) -> vec4f {
   return a + (b - a) * t;
 }
 
-fn blend(history: vec4f, trust: Trust, quad: Quad, around: Neighborhood, corner: vec2f) -> Blend {
+// The box is the samples' range. At rest it grows by any ridge that they have just missed, so that
+// detail thinner than a pixel does not flicker.
+fn clipToBox(color: vec4f, least: vec4f, most: vec4f, ridge: f32) -> vec4f {
+  let missed = max(1.25 * ridge - lumaOf(most - least), 0.0);
+  let margin = vec4f(vec3f(missed), f32(missed > 0.0));
+  return clamp(color, least - margin, most + margin);
+}
+
+fn blend(history: vec4f, trust: Trust, quad: Quad, around: Neighborhood, index: u32) -> Blend {
+  let corner = cornerOf(index);
   let before = pixelOf(quad, corner) - trust.travel;
   let isFresh = trust.frames == 0.0 || any(before < vec2f(0.0)) || any(before > taa.outputSize);
   let steps = stepsToPixel(quad, corner);
@@ -128,7 +133,7 @@ fn blend(history: vec4f, trust: Trust, quad: Quad, around: Neighborhood, corner:
   let fresh = lerp(lerp(near[0], near[1], t.x), lerp(near[2], near[3], t.x), t.y);
 
   let found = history * vec4f(vec3f(taa.historyScale), 1.0);
-  let kept = clamp(found, trust.least, trust.most);
+  let kept = clipToBox(found, around.least[index], around.most[index], trust.ridge);
   let old = lerp(kept, clamp(kept, leastOf(near), mostOf(near)), trust.tightness);
   // History that had to be moved far is of something else, and soon gives way.
   let moved = lumaOf(abs(kept - found)) / (abs(lumaOf(max(kept, found))) + 1e-9);
@@ -149,11 +154,9 @@ fn roundToHalf(color: vec4f) -> vec4f {
 }
 
 // Returns how far its history was clipped.
-fn resolvePixel(
-  history: vec4f, trust: Trust, quad: Quad, around: Neighborhood, corner: vec2f
-) -> f32 {
-  let position = pixelOf(quad, corner);
-  let blended = blend(history, trust, quad, around, corner);
+fn resolvePixel(history: vec4f, trust: Trust, quad: Quad, around: Neighborhood, index: u32) -> f32 {
+  let position = pixelOf(quad, cornerOf(index));
+  let blended = blend(history, trust, quad, around, index);
   var color = blended.color;
   if (!around.isFinite) {
     color = texelAt(sceneColor, position, taa.outputSize);
@@ -186,14 +189,14 @@ fn resolve(@builtin(global_invocation_id) id: vec3u) {
   let motion = motionOf(quad, taa.outputSize);
   let past = reproject(quad, motion);
   let around = neighborhoodOf(quad);
-  let trust = trustIn(past.state, quad, around, motion);
+  let trust = trustIn(past.state, quad, motion);
   let clipped = vec4f(
-    resolvePixel(past.colors[0], trust, quad, around, vec2f(0.0, 0.0)),
-    resolvePixel(past.colors[1], trust, quad, around, vec2f(1.0, 0.0)),
-    resolvePixel(past.colors[2], trust, quad, around, vec2f(0.0, 1.0)),
-    resolvePixel(past.colors[3], trust, quad, around, vec2f(1.0, 1.0)));
+    resolvePixel(past.colors[0], trust, quad, around, 0u),
+    resolvePixel(past.colors[1], trust, quad, around, 1u),
+    resolvePixel(past.colors[2], trust, quad, around, 2u),
+    resolvePixel(past.colors[3], trust, quad, around, 3u));
 
-  let faded = past.state.ridge * select(1.0, RIDGE_STEP, view.frame % 4u == 0u);
+  let faded = past.state.ridge * select(1.0, RIDGE_STEP, taa.ridgeFades != 0u);
   let ridge = select(max(faded, around.ridge), 0.0, motion.speed > MOVING_SPEED);
   // What moves by more than the jitter cannot be mistaken for it.
   let breadth = select(motion.breadth, WHOLE, motion.speed > 1.0);
