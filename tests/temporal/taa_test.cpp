@@ -168,16 +168,14 @@ TEST(Taa, UncoveredPixelsLoseTheForegroundAtOnce) {
 TEST(Taa, AShadowThatMovesLeavesNothingBeyondAPixel) {
   const Scene scene;
   for (const std::uint32_t edge : {14U, 15U}) {
-    const auto shadowFrom = [](std::uint32_t column) {
-      return "vec4f(vec3f(f32(pixel.x < " + std::to_string(column) + "u)), 1.0)";
+    const bool active = true;
+    const auto shadowFrom = [&](std::uint32_t column) {
+      return effect("vec4f(vec3f(f32(pixel.x < " + std::to_string(column) + "u)), 1.0)", active);
     };
-    const bool always = true;
-    bool moved = false;
     View view = temporalView();
-    pipelineOf(view).insertBefore("TAA", effect(shadowFrom(8), always));
-    pipelineOf(view).insertBefore("TAA", effect(shadowFrom(edge), moved));
+    pipelineOf(view).insertBefore("TAA", shadowFrom(8));
     afterFrames(scene, view, 8);
-    moved = true;
+    pipelineOf(view).replace("Effect", shadowFrom(edge));
     const Image image = nextFrame(scene, view);
     for (std::uint32_t x = 0; x < 32; ++x) {
       if (x + 1 == edge || x == edge) continue;

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <span>
 #include <weft/frame/pixel_pass.hpp>
 #include <weft/modules/bloom.hpp>
 #include <weft/pipeline/module_context.hpp>
@@ -23,6 +22,10 @@ struct Level {
 constexpr auto levels = std::to_array<Level>(
     {{320, 0.24F}, {160, 0.22F}, {80, 0.19F}, {40, 0.15F}, {20, 0.12F}, {10, 0.08F}});
 
+/// Passes cost more than the few texels of most levels, so the pyramid has two storeys, each made
+/// in one pass and added up in another. This level is the top of one and the base of the other.
+constexpr std::size_t middleLevel = 2;
+
 std::uint32_t longerSide(Size size) {
   return std::max(size.width, size.height);
 }
@@ -34,26 +37,15 @@ std::size_t finestLevel(Size picture) {
   return level;
 }
 
+/// The finer levels halve exactly, which spares their pass three quarters of its taps.
 Size sizeOfLevel(Size picture, std::size_t level) {
-  const double scale = static_cast<double>(levels.at(level).cells) / longerSide(picture);
+  const std::size_t rounded = std::max(level, middleLevel);
+  const double scale = static_cast<double>(levels.at(rounded).cells) / longerSide(picture);
   const auto cells = [&](std::uint32_t pixels) {
-    return std::max(static_cast<std::uint32_t>(std::lround(pixels * scale)), 1U);
+    return std::max(static_cast<std::uint32_t>(std::lround(pixels * scale)), 1U)
+           << (rounded - level);
   };
   return {cells(picture.width), cells(picture.height)};
-}
-
-/// The size of each level from the finest on. The first three halve exactly, which spares the
-/// largest pass three quarters of its taps.
-std::vector<Size> sizesOfLevels(Size picture) {
-  const std::size_t finest = finestLevel(picture);
-  const std::size_t third = std::min(finest + 2, levels.size() - 1);
-  std::vector<Size> sizes;
-  for (std::size_t level = finest; level < levels.size(); ++level) {
-    const Size size = sizeOfLevel(picture, std::max(level, third));
-    const std::size_t doublings = third - std::min(level, third);
-    sizes.push_back({size.width << doublings, size.height << doublings});
-  }
-  return sizes;
 }
 
 bool fromEmissive(const Settings& settings) {
@@ -95,10 +87,10 @@ class Bloom : public RenderModule {
         .limit = static_cast<float>(settings.get(bloomLimitSetting))};
     const TextureHandle source = context.blackboard.expect(emissive ? sceneEmissive : sceneColor);
     const Size picture = context.graph.sizeOf(source);
-    const std::vector<Size> sizes = sizesOfLevels(picture);
+    const std::size_t finest = finestLevel(picture);
 
     const TextureHandle bright = context.graph.addPass("BloomExtract", [&](PassBuilder& pass) {
-      const Size size = sizes.front();
+      const Size size = sizeOfLevel(picture, finest);
       pass.sample("source", source);
       if (emissive) pass.sample("shown", context.blackboard.expect(sceneColor));
       readExposure(context, pass);
@@ -108,40 +100,40 @@ class Bloom : public RenderModule {
       return shadePixels(pass, context.draw.device, extract_, createLevel(context, pass, size));
     });
     if (emissive) shape.limit = 0;
-    context.blackboard.set(glow, {addWiderLevels(context, bright, sizes, true), shape});
+    context.blackboard.set(glow, {addWiderLevels(context, bright, picture, finest), shape});
   }
 
  private:
-  /// Returns the weighted sum of `image` and all the coarser levels, which have `sizes`. A pass
-  /// makes or adds several levels, since passes cost more than their few texels.
-  TextureHandle addWiderLevels(ModuleContext& context, TextureHandle image,
-                               std::span<const Size> sizes, bool isFinest) const {
-    const std::size_t count = std::min<std::size_t>(isFinest ? 2 : 3, sizes.size() - 1);
+  /// Returns the weighted sum of `image`, which is the base of a storey, and all coarser levels.
+  TextureHandle addWiderLevels(ModuleContext& context, TextureHandle image, Size picture,
+                               std::size_t base) const {
+    const bool isFine = base < middleLevel;
+    const std::size_t count = (isFine ? middleLevel : levels.size() - 1) - base;
     std::array<TextureHandle, coarserNames.size()> coarser;
+    std::array<float, 4> weights{levels.at(base).weight};
     context.graph.addPass("BloomDown", [&](PassBuilder& pass) {
       pass.sample("own", image);
-      for (std::size_t at = 0; at < count; ++at)
-        coarser.at(at) = pass.store(coarserNames.at(at), createLevel(context, pass, sizes[at + 1]));
-      pass.setExecute([shader = down_.defineIf(isFinest, "HALVES_EXACTLY"),
-                       threads = uvec3(sizes[1].width, sizes[1].height, count)](PassContext& gpu) {
+      for (std::size_t at = 0; at < count; ++at) {
+        const Size size = sizeOfLevel(picture, base + 1 + at);
+        coarser.at(at) = pass.store(coarserNames.at(at), createLevel(context, pass, size));
+        weights.at(at + 1) = levels.at(base + 1 + at).weight;
+      }
+      const Size largest = sizeOfLevel(picture, base + 1);
+      pass.setExecute([shader = down_.defineIf(isFine, "FINE"),
+                       threads = uvec3(largest.width, largest.height, count)](PassContext& gpu) {
         gpu.dispatch(shader, threads);
       });
     });
-
-    vec4 weights(0);
-    for (std::size_t at = 0; at <= count; ++at)
-      weights[static_cast<int>(at)] = levels.at(levels.size() - sizes.size() + at).weight;
-    if (count + 1 < sizes.size()) {
-      TextureHandle& last = coarser.at(count - 1);
-      last = addWiderLevels(context, last, sizes.subspan(count), false);
-      weights[static_cast<int>(count)] = 1;
+    if (isFine) {
+      coarser.at(count - 1) = addWiderLevels(context, coarser.at(count - 1), picture, middleLevel);
+      weights.at(count) = 1;
     }
     return context.graph.addPass("BloomUp", [&](PassBuilder& pass) {
       pass.sample("own", image);
       for (std::size_t at = 0; at < count; ++at) pass.sample(coarserNames.at(at), coarser.at(at));
       pass.setUniform("weights", weights);
-      const Shader shader = up_.defineIf(longerSide(sizes[0]) <= 80, "FEW_CELLS");
-      return shadePixels(pass, context.draw.device, shader, createLevel(context, pass, sizes[0]));
+      return shadePixels(pass, context.draw.device, up_.defineIf(isFine, "FINE"),
+                         createLevel(context, pass, context.graph.sizeOf(image)));
     });
   }
 

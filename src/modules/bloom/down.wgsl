@@ -11,10 +11,10 @@ var third: texture_storage_2d<$format(third), write>;
 var fourth: texture_storage_2d<$format(fourth), write>;
 #endif
 
-// Taps along a tent of the second level. Where sizes divide, each lies between 2x2 texels.
-// Otherwise they are one texel apart, so that all texels weigh the same and a moving light does not
-// pulse.
-#if HALVES_EXACTLY
+// Taps along a tent of the second level. The fine levels halve exactly, so each lies between
+// 2x2 texels. Otherwise they are one texel apart, so that all texels weigh the same and a moving
+// light does not pulse.
+#if FINE
 const TAPS = 2u;
 #else
 const TAPS = 4u;

@@ -9,12 +9,12 @@ var fourth: texture_2d<f32>;
 var<uniform> weights: vec4f;
 
 // A bell's standard deviation in cells, and the pairs of cells that it spans along each axis.
-#if FEW_CELLS
-const WIDTH = 0.9;
-const PAIRS = 3;
-#else
+#if FINE
 const WIDTH = 0.62;
 const PAIRS = 2;
+#else
+const WIDTH = 0.85;
+const PAIRS = 3;
 #endif
 
 fn bell(offset: vec2f) -> vec2f {
