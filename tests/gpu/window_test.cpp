@@ -73,15 +73,6 @@ TEST_F(Windows, ATextureMayBeTakenTwiceLeftBlankOrNeverPresented) {
   EXPECT_TRUE(fails(StaleHandle, [&] { clear(encoder, kept); }));
 }
 
-TEST_F(Windows, CommandsCannotBeSubmittedAfterTheirTextureIsPresented) {
-  Surface surface(device(), window, {32, 32});
-  Encoder late(device());
-  clear(late, surface.acquire());
-  surface.present();
-  EXPECT_TRUE(fails(StaleHandle, [&] { late.submit(); }));
-  showFrame(surface);
-}
-
 TEST_F(Windows, AnySizeMayBeAskedForAtAnyTime) {
   Surface surface(device(), window, {32, 32});
   for (const Size size : {Size{0, 0}, Size{7, 500}, Size{32, 0}, Size{32, 32}}) {

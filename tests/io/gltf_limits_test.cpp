@@ -141,7 +141,8 @@ TEST(GltfLimits, TheLastOfEqualKeysWinsInObjectsOfAnySize) {
   }
 }
 
-/// A tetrahedron with corners at the origin and one along each axis.
+/// A tetrahedron with corners at the origin and one along each axis. Two extra components are
+/// texture coordinates.
 std::string encodedTetrahedron(draco::MeshEncoderMethod method, std::int8_t extraComponents = 0) {
   const std::array<vec3, 4> corners{vec3(0), vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)};
   const std::array<uvec3, 4> faces{uvec3(0, 2, 1), uvec3(0, 1, 3), uvec3(0, 3, 2), uvec3(1, 2, 3)};
@@ -155,14 +156,22 @@ std::string encodedTetrahedron(draco::MeshEncoderMethod method, std::int8_t extr
   }
   if (extraComponents > 0) {
     const int extra =
-        builder.AddAttribute(draco::GeometryAttribute::GENERIC, extraComponents, draco::DT_UINT8);
-    const std::array<std::uint8_t, 127> zeros{};
+        builder.AddAttribute(extraComponents == 2 ? draco::GeometryAttribute::TEX_COORD
+                                                  : draco::GeometryAttribute::GENERIC,
+                             extraComponents, draco::DT_UINT8);
+    const std::array<std::uint8_t, 127> values{1, 7, 3, 9, 2};
     for (std::uint32_t face = 0; face < faces.size(); ++face) {
-      builder.SetPerFaceAttributeValueForFace(extra, draco::FaceIndex(face), zeros.data());
+      builder.SetAttributeValuesForFace(extra, draco::FaceIndex(face), &values.at(faces[face].x),
+                                        &values.at(faces[face].y), &values.at(faces[face].z));
     }
   }
   draco::Encoder encoder;
   encoder.SetEncodingMethod(method);
+  if (extraComponents == 2) {
+    encoder.SetAttributeQuantization(draco::GeometryAttribute::POSITION, 8);
+    std::ignore = encoder.SetAttributePredictionScheme(draco::GeometryAttribute::TEX_COORD,
+                                                       draco::MESH_PREDICTION_TEX_COORDS_PORTABLE);
+  }
   draco::EncoderBuffer stream;
   EXPECT_TRUE(encoder.EncodeMeshToBuffer(*builder.Finalize(), &stream).ok());
   return {stream.data(), stream.size()};
@@ -197,6 +206,27 @@ TEST(GltfLimits, DracoCountsAreCheckedBeforeTheLibraryAllocates) {
     compressWith(gltf, encodedTetrahedron(method, 100));
     EXPECT_TRUE(fails(LimitExceeded, [&] { gltf.load({.memoryLimit = 2000}); }, {"KHR_draco"}));
   }
+}
+
+TEST(GltfLimits, NoWordOfADracoStreamCanAskForMuchMemory) {
+  const std::string stream = encodedTetrahedron(draco::MESH_EDGEBREAKER_ENCODING, 2);
+  Gltf gltf;
+  compressWith(gltf, stream);
+  EXPECT_EQ(geometryOf(gltf.load()).indices.size(), 12);
+  const std::string whole = gltf.binary;
+  std::vector<std::string> causes;
+  for (std::size_t at = whole.size() - stream.size(); at + 4 <= whole.size(); ++at) {
+    gltf.binary = std::string(whole).replace(at, 4, "\xFF\xFF\xFF\x7F");
+    const std::uint64_t before = bytesTouched();
+    try {
+      gltf.load();
+    } catch (const Error& error) {
+      EXPECT_THAT(error.code(), testing::AnyOf(FileMalformed, LimitExceeded));
+      causes.push_back(error.cause());
+    }
+    EXPECT_LT(bytesTouched() - before, 100U << 20U) << at;
+  }
+  EXPECT_THAT(causes, testing::Contains(testing::EndsWith("a count is out of range")));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "gltf/draco.hpp"
 
+#include <draco/compression/entropy/symbol_decoding.h>
 #include <draco/compression/mesh/mesh_edgebreaker_decoder.h>
 #include <draco/compression/mesh/mesh_sequential_decoder.h>
 #include <draco/core/varint_decoding.h>
@@ -20,9 +21,8 @@ struct Guards {
 
 /// The numbers that the connectivity starts with. Their form has changed with the version.
 DracoCounts peekCounts(draco::DecoderBuffer buffer, bool isEdgebreaker) {
-  const std::uint16_t version = buffer.bitstream_version();
-  const bool isCurrent = version >= DRACO_BITSTREAM_VERSION(2, 2);
-  const bool variable = isEdgebreaker ? version >= DRACO_BITSTREAM_VERSION(2, 0) : isCurrent;
+  const bool isCurrent = buffer.bitstream_version() >= DRACO_BITSTREAM_VERSION(2, 2);
+  const bool variable = isEdgebreaker || isCurrent;
   const auto next = [&] {
     std::uint32_t value = 0;
     const bool read = variable ? draco::DecodeVarint(&value, &buffer) : buffer.Decode(&value);
@@ -38,15 +38,52 @@ DracoCounts peekCounts(draco::DecoderBuffer buffer, bool isEdgebreaker) {
   return {triangles, vertices, 64 + 32U * attributesWithSeams};
 }
 
+/// The predictors of texture coordinates read a count of flags that the library takes on trust, and
+/// 2^31 of them cost seconds and 256 MiB. It follows the attribute's values, which follow the bytes
+/// that name the predictor and its transform. `buffer` is just past those.
+bool hasSoundFlagCount(draco::DecoderBuffer buffer, std::uint32_t values, int components) {
+  const char predictor = buffer.data_head()[-2];
+  const bool isPortable = predictor == draco::MESH_PREDICTION_TEX_COORDS_PORTABLE;
+  if (!isPortable && predictor != draco::MESH_PREDICTION_TEX_COORDS_DEPRECATED) return true;
+  std::uint8_t compressed = 0;
+  if (components != 2 || !buffer.Decode(&compressed)) return false;
+  if (compressed != 0) {
+    std::vector<std::uint32_t> skipped(std::size_t{2} * values);
+    if (!draco::DecodeSymbols(2 * values, 2, &buffer, skipped.data())) return false;
+  } else if (std::uint8_t bytesEach = 0; buffer.Decode(&bytesEach)) {
+    buffer.Advance(std::int64_t{2} * values * bytesEach);
+  }
+  std::uint32_t flags = 0;
+  const bool variable = !isPortable && buffer.bitstream_version() >= DRACO_BITSTREAM_VERSION(2, 2);
+  return (variable ? draco::DecodeVarint(&flags, &buffer) : buffer.Decode(&flags)) &&
+         flags <= values;
+}
+
 template <class Decoder>
 class Guarded : public Decoder {
  public:
-  explicit Guarded(const Guards& guards) : guards_(&guards) {}
+  Guarded(const Guards& guards, draco::DecoderBuffer& buffer)
+      : guards_(&guards), buffer_(&buffer) {}
+
+  draco::Status decode(draco::Mesh& mesh) {
+    return this->Decode(draco::DecoderOptions(), buffer_, &mesh);
+  }
+
+  /// The library asks this as it sets up an attribute's predictor.
+  [[nodiscard]] const draco::MeshAttributeIndicesEncodingData* GetAttributeEncodingData(
+      int attribute) const override {
+    const auto* data = Decoder::GetAttributeEncodingData(attribute);
+    const int components = this->mesh()->attribute(attribute)->num_components();
+    if (data != nullptr && !hasSoundFlagCount(*buffer_, data->num_values, components)) {
+      throw std::out_of_range("flags");
+    }
+    return data;
+  }
 
  protected:
   bool DecodeConnectivity() override {
     constexpr bool isEdgebreaker = std::is_same_v<Decoder, draco::MeshEdgebreakerDecoder>;
-    return guards_->beforeConnectivity(peekCounts(*this->buffer(), isEdgebreaker)) &&
+    return guards_->beforeConnectivity(peekCounts(*buffer_, isEdgebreaker)) &&
            Decoder::DecodeConnectivity();
   }
   bool DecodeAllAttributes() override {
@@ -56,6 +93,7 @@ class Guarded : public Decoder {
 
  private:
   const Guards* guards_;
+  draco::DecoderBuffer* buffer_;
 };
 
 draco::Status decodeMesh(Bytes stream, const Guards& guards, draco::Mesh& mesh) {
@@ -64,12 +102,13 @@ draco::Status decodeMesh(Bytes stream, const Guards& guards, draco::Mesh& mesh) 
   draco::DracoHeader header{};
   draco::DecoderBuffer start = buffer;
   DRACO_RETURN_IF_ERROR(draco::PointCloudDecoder::DecodeHeader(&start, &header))
-  const draco::DecoderOptions options;
+  if (header.version_major < 2)
+    return {draco::Status::DRACO_ERROR, "its version is older than glTF's"};
   try {
     if (header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING) {
-      return Guarded<draco::MeshEdgebreakerDecoder>(guards).Decode(options, &buffer, &mesh);
+      return Guarded<draco::MeshEdgebreakerDecoder>(guards, buffer).decode(mesh);
     }
-    return Guarded<draco::MeshSequentialDecoder>(guards).Decode(options, &buffer, &mesh);
+    return Guarded<draco::MeshSequentialDecoder>(guards, buffer).decode(mesh);
   } catch (const std::logic_error&) {
     return {draco::Status::DRACO_ERROR, "a count is out of range"};
   }
