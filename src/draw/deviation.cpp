@@ -74,11 +74,12 @@ vec3 Deviation::normalOf(const uvec3& corners) const {
   return glm::cross(positions_[corners.y] - first, positions_[corners.z] - first);
 }
 
-float Deviation::of(std::uint32_t vertex, const uvec3& corners, const vec3& weights) const {
+float Deviation::of(std::uint32_t vertex, const uvec3& corners, const vec3& weights,
+                    float distanceFactor) const {
   const auto distanceTo = [&](const vec3& point) {
     return glm::distance(positions_[vertex], point);
   };
-  const float distance = distanceTo(pointAt(corners, weights));
+  const float distance = distanceFactor * distanceTo(pointAt(corners, weights));
   float slide = 0;
   if (!faceNormals_.empty() &&
       glm::distance(unitOf(normalOf(corners)), faceNormals_[vertex]) > angleTolerance) {
@@ -94,7 +95,7 @@ float Deviation::of(std::uint32_t vertex, const uvec3& corners, const vec3& weig
   // What the triangle shows is true at its corners, so nothing has come from farther than those.
   const vec3 reaches(distanceTo(positions_[corners.x]), distanceTo(positions_[corners.y]),
                      distanceTo(positions_[corners.z]));
-  return std::min(slide, glm::dot(weights, reaches));
+  return std::max(distance, std::min(slide, glm::dot(weights, reaches)));
 }
 
 }  // namespace weft::draw

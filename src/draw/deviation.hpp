@@ -27,7 +27,9 @@ class Deviation {
   }
   /// Twice the triangle's area long.
   [[nodiscard]] vec3 normalOf(const uvec3& corners) const;
-  [[nodiscard]] float of(std::uint32_t vertex, const uvec3& corners, const vec3& weights) const;
+  /// The distance between the two counts `distanceFactor` times.
+  [[nodiscard]] float of(std::uint32_t vertex, const uvec3& corners, const vec3& weights,
+                         float distanceFactor) const;
 
  private:
   struct Attribute {

@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 namespace weft::draw {
@@ -16,6 +17,8 @@ constexpr float finest = 1.0F / (1U << 20U);
 constexpr float errorGrowth = 1.4F;
 /// A site with more triangles stays, which bounds the work for each.
 constexpr std::size_t widestFan = 24;
+/// How many times closer than other surfaces a sheet keeps to its place.
+constexpr float sheetCare = 16;
 
 }  // namespace
 
@@ -37,6 +40,7 @@ Simplifier::Simplifier(const Geometry& geometry, const GeometryPart& part)
     for (int corner = 0; corner < 3; ++corner)
       nextCorner_[first + corner] = std::exchange(sites_[at[corner]].firstCorner, first + corner);
   }
+  markSheets();
 }
 
 /// A site takes the number of its first vertex.
@@ -52,6 +56,31 @@ void Simplifier::weld() {
   for (std::size_t at = 0, first = 0; at < cells.size(); ++at) {
     if (cells[at].first != cells[first].first) first = at;
     siteOf_[cells[at].second] = cells[first].second;
+  }
+}
+
+/// A label, a decal or a garment lies just above another surface, and would vanish into it. Such a
+/// sheet is a connected part with a long border, and is not as large as a terrain or a scan.
+void Simplifier::markSheets() {
+  constexpr std::uint64_t mostSites = 50'000;
+  std::vector<std::uint32_t> parents(sites_.size());
+  std::iota(parents.begin(), parents.end(), 0);
+  const auto rootOf = [&](std::uint32_t site) {
+    while (parents[site] != site) site = parents[site] = parents[parents[site]];
+    return site;
+  };
+  for (std::size_t corner = 0; corner < indices_.size(); ++corner) {
+    if (indices_[corner] == none) continue;
+    const std::uint32_t first = rootOf(siteOf_[indices_[corner - corner % 3]]);
+    parents[rootOf(siteOf_[indices_[corner]])] = first;
+  }
+  // For each root, all of its sites and those on a border.
+  std::vector<uvec2> counts(sites_.size(), uvec2(0));
+  for (std::uint32_t site = 0; site < sites_.size(); ++site)
+    counts[rootOf(site)] += uvec2(1, gatherFan(site) ? 0 : 1);
+  for (std::uint32_t site = 0; site < sites_.size(); ++site) {
+    const glm::vec<2, std::uint64_t> count(counts[rootOf(site)]);
+    sites_[site].isOnSheet = count.x < mostSites && count.y * count.y > 2 * count.x;
   }
 }
 
@@ -108,7 +137,7 @@ void Simplifier::remove(std::uint32_t site) {
   std::ranges::sort(targets_);
   for (const auto& [length, target] : targets_) {
     if (!moveFan(target)) continue;
-    const float error = measureFan();
+    const float error = measureFan(sites_[site].isOnSheet ? sheetCare : 1);
     if (error <= allowed_) {
       error_ = std::max(error_, error);
       leastError = never;
@@ -178,14 +207,15 @@ Simplifier::Match Simplifier::match(const vec3& point, std::uint32_t side) const
 }
 
 /// The moved fan's error, or the first that is too large. It fills `ties_`.
-float Simplifier::measureFan() {
+float Simplifier::measureFan(float distanceFactor) {
   const std::span<const vec3> positions = deviation_.positions();
   float error = 0;
   ties_.clear();
   const auto tie = [&](std::uint32_t vertex, std::uint32_t side) {
     const auto [blade, weights] = match(positions[vertex], side);
-    error =
-        blade != nullptr ? std::max(error, deviation_.of(vertex, blade->moved(), weights)) : never;
+    error = blade != nullptr
+                ? std::max(error, deviation_.of(vertex, blade->moved(), weights, distanceFactor))
+                : never;
     if (error <= allowed_) ties_.emplace_back(vertex, blade->corner / 3);
     return error <= allowed_;
   };
@@ -204,7 +234,8 @@ float Simplifier::measureFan() {
     const vec3 middle = deviation_.pointAt(blade.vertices, {0.5F, 0.5F, 0});
     const auto [nearest, weights] = match(middle, blade.vertices.x);
     if (nearest == nullptr) return never;
-    error = std::max(error, glm::distance(middle, deviation_.pointAt(nearest->moved(), weights)));
+    const vec3 shown = deviation_.pointAt(nearest->moved(), weights);
+    error = std::max(error, distanceFactor * glm::distance(middle, shown));
   }
   return error;
 }

@@ -27,6 +27,7 @@ class Simplifier {
   struct Site {
     std::uint32_t firstCorner = none;
     float leastError = 0;  ///< Of collapsing it, until its neighbourhood changes.
+    bool isOnSheet = false;
   };
 
   /// One of the triangles around the site that is being removed.
@@ -48,11 +49,12 @@ class Simplifier {
   };
 
   void weld();
+  void markSheets();
   [[nodiscard]] bool gatherFan(std::uint32_t site);
   void remove(std::uint32_t site);
   [[nodiscard]] bool moveFan(std::uint32_t target);
   [[nodiscard]] Match match(const vec3& point, std::uint32_t side) const;
-  [[nodiscard]] float measureFan();
+  [[nodiscard]] float measureFan(float distanceFactor);
   void commitFan(std::uint32_t site, std::uint32_t target);
 
   Deviation deviation_;

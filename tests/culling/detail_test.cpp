@@ -138,6 +138,44 @@ TEST_P(Detail, NoCrackOpensBetweenNeighbouringMeshes) {
   EXPECT_TRUE(matches(frameWith(8), vec4(1), 0));
 }
 
+TEST_P(Detail, ALabelDoesNotSinkIntoWhatItLiesOn) {
+  addShape(scene, shapes::sphere(0.9F, 128), unlit({1, 0, 0, 1}));
+  const Geometry label = shapes::surface({40, 40}, [](dvec2 uv) {
+    return (0.9 + pixelSize / 20) * glm::normalize(dvec3(uv.x - 0.5, 0.5 - uv.y, 0.8));
+  });
+  addShape(scene, label, unlit({0, 1, 0, 1}));
+  const Image full = frameWith(0);
+  const Image simple = frameWith(0.5);
+  EXPECT_EQ(full.at(side / 2, side / 2).g, 1);
+  EXPECT_EQ(0, largest([&](auto x, auto y) { return full.at(x, y).g - simple.at(x, y).g; }));
+}
+
+TEST_P(Detail, NothingPopsUnderTaaAsLevelsChange) {
+  addShape(scene, shapes::sphere(1, 128), {.baseColor = vec4(vec3(0.5F), 1), .roughness = 0.4F});
+  addSun(scene, {-1, -1, -1}, 2);
+  view.settings.set("aa", "taa");
+  View full = view;
+  full.settings.set(detailErrorSetting, 0.0);
+  float mostApart = 0;
+  float largestStep = 0;
+  std::vector<float> apart(std::size_t{side} * side);
+  for (int frame = 0; frame < 48; ++frame) {
+    view.camera = full.camera = Camera::lookAt({0, 0, 3 * std::pow(1.04, frame)}, dvec3(0));
+    const Image simple = nextFrame(scene, view);
+    const Image exact = nextFrame(scene, full);
+    const float step = largest([&](auto x, auto y) {
+      const float now = simple.at(x, y).g - exact.at(x, y).g;
+      mostApart = std::max(mostApart, std::abs(now));
+      return std::abs(now - std::exchange(apart[y * side + x], now));
+    });
+    largestStep = std::max(largestStep, step);
+  }
+  // The outline's contrast is at most 0.35, and half a pixel's coverage is half of that.
+  EXPECT_GT(mostApart, 0.01F);
+  EXPECT_LT(mostApart, 0.175F);
+  EXPECT_LT(largestStep, 0.175F);
+}
+
 TEST_P(Detail, OfflineImagesAndTheirShadowsKeepTheMeshes) {
   addShape(scene, shapes::sphere(0.5F, 32), lambertian());
   addShape(scene, shapes::quad(vec2(4)), lambertian(), Transform{{0, 0, -0.5}});
