@@ -193,7 +193,7 @@ bool Device::hasFinished(std::uint64_t submission) const {
                                  const std::unique_ptr<Flag> flag(static_cast<Flag*>(pointer));
                                  **flag = true;
                                },
-                           .userdata1 = new Flag(self.watchedHasFinished)});
+                           .userdata1 = std::make_unique<Flag>(self.watchedHasFinished).release()});
   }
   self.poll();
   return isKnown();

@@ -198,14 +198,14 @@ FrameResult Renderer::render(const FrameState& state, std::span<View* const> vie
 
 void Renderer::render(const Scene& scene, View& view, double time) {
   View* const only = &view;
-  // A window's texture is gone with its device, so there is nothing to draw to again.
-  const bool isOfWindow = view.target && view.target.usage() == Usage::Attachment;
-  FrameResult result = render({scene, time}, {&only, 1});
-  if (result.status == Status::DeviceLost && !device().isLost()) {
-    if (isOfWindow) return;
-    result = render({scene, time}, {&only, 1});
+  const FrameResult result = render({scene, time}, {&only, 1});
+  if (result.status != Status::DeviceLost || device().isLost()) return result.check();
+  try {
+    render({scene, time}, {&only, 1}).check();
+  } catch (const Error& error) {
+    // A window's texture has gone with its device, and the next frame acquires another.
+    if (error.code() != ErrorCode::StaleHandle) throw;
   }
-  result.check();
 }
 
 Image Renderer::renderImage(const Scene& scene, View& view, const ImageOptions& options) {

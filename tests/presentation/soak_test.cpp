@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <wgpu.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <deque>
@@ -82,6 +83,7 @@ class Soak {
 
   /// Long enough for every pool to let go of what it does not need.
   Holdings settle() {
+    useBoth_ = true;
     world_ = {};
     views_ = {smallView(), smallView()};
     leases_.clear();
@@ -97,16 +99,23 @@ class Soak {
     render();
   }
 
+  /// It comes amid work, with leases and readbacks outstanding.
   void loseDevice() {
+    for (std::uint32_t left = 10 + below(50); left > 0; --left) step();
     device().simulateLoss();
     ASSERT_EQ(renderer_.render({world_.scene}, std::array{views_.data()}).status,
               FrameResult::Status::DeviceLost);
     readbacks_.clear();
-    useBoth_ = true;
   }
 
-  void renderOneViewMostly() { useBoth_ = oneIn(8); }
-  void renderBothViews() { useBoth_ = true; }
+  /// So many random frames, and then what is held once they have settled.
+  Holdings run(std::uint64_t frames) {
+    for (std::uint64_t frame = 0; frame < frames; ++frame) {
+      useBoth_ = oneIn(8);
+      step();
+    }
+    return settle();
+  }
 
  private:
   std::uint32_t below(std::size_t limit) { return static_cast<std::uint32_t>(random_() % limit); }
@@ -212,6 +221,11 @@ TEST(Soak, HandlesAndMemoryReturnToTheirBaseline) {
   const char* asked = std::getenv("WEFT_SOAK_FRAMES");
   const std::uint64_t frames = asked != nullptr ? std::stoull(asked) : 400;
   const std::uint64_t lives = asked != nullptr ? 8 : 2;
+  constexpr std::size_t heapSlack = std::size_t{4} << 20U;
+  std::vector<std::uint64_t> ends{0, frames};
+  std::generate_n(std::back_inserter(ends), lives - 1,
+                  [random = std::mt19937(3), frames]() mutable { return random() % frames; });
+  std::ranges::sort(ends);
   Soak soak(asked != nullptr);
   const Holdings baseline = soak.settle();
   fmt::print("baseline: {}\n", baseline.text());
@@ -219,13 +233,14 @@ TEST(Soak, HandlesAndMemoryReturnToTheirBaseline) {
   // A loss empties every cache, so each life is checked before it ends.
   std::size_t firstHeap = 0;
   for (std::uint64_t life = 0; life < lives; ++life) {
-    for (std::uint64_t frame = 0; frame < frames / lives; ++frame) {
-      soak.renderOneViewMostly();
-      soak.step();
-    }
-    soak.renderBothViews();
-    const Holdings used = soak.settle();
-    fmt::print("life {}:   {}\n", life, used.text());
+    const std::uint64_t length = ends[life + 1] - ends[life];
+    const Holdings young = soak.run(length / 3);
+    const Holdings used = soak.run(length - length / 3);
+    fmt::print("at frame {}: {}\n", ends[life] + length / 3, young.text());
+    fmt::print("at frame {}: {}\n", ends[life + 1], used.text());
+    const std::uint64_t compiled =
+        used.counters.created.pipelines - young.counters.created.pipelines;
+    EXPECT_LT(used.heapBytes, young.heapBytes + (1 + compiled) * heapSlack);
     EXPECT_EQ(used.counters.live.textures, baseline.counters.live.textures);
     EXPECT_EQ(used.counters.live.textureViews, baseline.counters.live.textureViews);
     EXPECT_EQ(used.counters.live.buffers, baseline.counters.live.buffers);
@@ -235,8 +250,6 @@ TEST(Soak, HandlesAndMemoryReturnToTheirBaseline) {
     EXPECT_EQ(used.counters.textureBytes, baseline.counters.textureBytes);
     EXPECT_EQ(used.counters.bufferBytes, baseline.counters.bufferBytes);
 
-    // The loss comes amid work, with leases and readbacks outstanding.
-    for (int frame = 0; frame < 40; ++frame) soak.step();
     soak.loseDevice();
     const Holdings fresh = soak.settle();
     fmt::print("reopened: {}\n", fresh.text());
@@ -245,7 +258,7 @@ TEST(Soak, HandlesAndMemoryReturnToTheirBaseline) {
     EXPECT_EQ(fresh.nativeHandles, baseline.nativeHandles);
     // The driver and the allocator keep some of what the first life makes them set up.
     if (life == 0) firstHeap = fresh.heapBytes;
-    EXPECT_LT(fresh.heapBytes, firstHeap + (std::size_t{4} << 20U));
+    EXPECT_LT(fresh.heapBytes, firstHeap + heapSlack);
   }
 }
 

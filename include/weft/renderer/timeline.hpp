@@ -62,7 +62,7 @@ class Timeline {
   void push(SimulationState state);
 
   /// Poses the scene, and forgets the states that later times will not need. A node that has been
-  /// removed is passed over. Throws StaleHandle if no state is within `maxAge` of the time.
+  /// removed is passed over. Throws StaleHandle for a time over `maxAge` beyond the states.
   [[nodiscard]] FrameState present(double time);
 
   /// Forgets every state, for a solver that starts again under another version.
