@@ -220,6 +220,8 @@ void Encoder::submit() {
   gpu::EncoderState& self = state();
   gpu::DeviceState& owner = self.device.state();
   for (const Texture& texture : self.windowTextures) gpu::throwIfExpired(texture.state());
+  // An encoder that fails to finish is leaked by wgpu-native, and would keep the lost device.
+  owner.requireAlive("submitting");
   // Submitting an invalid command buffer aborts the process, so every error must surface here.
   gpu::NativeCommandBuffer commands;
   --owner.openEncoders;

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <array>
 #include <weft/modules/effect_module.hpp>
 #include <weft/scene/shapes.hpp>
@@ -111,6 +113,7 @@ TEST(Loss, WhileCommandsAreRecordedIsFoundBeforeTheyAreSubmitted) {
   const std::vector<std::function<void(Encoder&)>> recordings{
       [](Encoder&) {}, [&](Encoder& encoder) { encoder.beginRender({&target, 1}); },
       [&](Encoder& encoder) { encoder.dispatchGroups(idle, uvec3(1)); }};
+  const std::size_t heap = mallinfo2().uordblks + mallinfo2().hblkhd;
   for (const bool losesFirst : {false, true}) {
     for (const auto& record : recordings) {
       EXPECT_TRUE(fails(ErrorCode::DeviceLost, [&] {
@@ -123,6 +126,7 @@ TEST(Loss, WhileCommandsAreRecordedIsFoundBeforeTheyAreSubmitted) {
       device.recover();
     }
   }
+  EXPECT_LT(mallinfo2().uordblks + mallinfo2().hblkhd, heap + (std::size_t{32} << 20U));
 
   Renderer own(device);
   View view = plainView();
@@ -168,13 +172,12 @@ TEST(Loss, EveryCallOnALostDeviceThrowsUntilItRecovers) {
     encoder.submit();
     return data;
   }();
-  Encoder late(device);
-  late.clear(buffer);
+  open->clear(buffer);
   device.simulateLoss();
 
   const auto isLost = [](const auto& call) { return fails(ErrorCode::DeviceLost, call); };
   EXPECT_TRUE(isLost([&] { std::ignore = arrived.bytes(); }));
-  EXPECT_TRUE(isLost([&] { late.submit(); }));
+  EXPECT_TRUE(isLost([&] { open->submit(); }));
   EXPECT_TRUE(isLost([&] { std::ignore = texture.read(); }));
   EXPECT_TRUE(isLost([&] { Texture::renderTarget(device, {2, 2}, Format::R16Float); }));
   EXPECT_TRUE(isLost([&] { Buffer(device, 16, Usage::Storage); }));
