@@ -137,7 +137,8 @@ void printHead(const std::vector<std::string>& titles) {
 }
 
 std::string figure(double milliseconds) {
-  return fmt::format("{:.{}f}", milliseconds, milliseconds < 10 ? 2 : milliseconds < 100 ? 1 : 0);
+  if (milliseconds >= 100) return fmt::format("{:.0f}", milliseconds);
+  return fmt::format("{:.{}f}", milliseconds, milliseconds < 10 ? 2 : 1);
 }
 
 /// Unlike a median, it counts the work that only some frames do.

@@ -30,7 +30,7 @@ void clearAndKeepWithin(Rect region, Commands& commands) {
 }  // namespace
 
 TextureHandle addDepthMap(Graph& graph, const DrawContext& context, const DepthMapDesc& desc) {
-  DrawContext& own = graph.arena().make<DrawContext>(context);
+  auto& own = graph.arena().make<DrawContext>(context);
   own.camera = desc.camera;
   own.renderSize = graph.sizeOf(desc.target);
   own.uniforms.gradientScale = 1;

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <span>
+#include <utility>
 #include <vector>
 #include <weft/gpu/texture.hpp>
 #include <weft/scene/scene.hpp>
@@ -20,7 +21,7 @@ struct ImagePlace {
 /// layers of one texture, so that their materials bind the same things and are shaded together.
 class MaterialImages {
  public:
-  explicit MaterialImages(const Device& device) : device_(device) {}
+  explicit MaterialImages(Device device) : device_(std::move(device)) {}
 
   /// Uploads those that it lacks.
   void add(const Scene& scene, std::span<const ImageUse> uses);
