@@ -40,7 +40,8 @@ std::string watchShader(const std::string& path, app::FileWatch& files) {
 }
 
 bool mentions(std::string_view code, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](auto word) { return code.find(word) != code.npos; });
+  return std::ranges::any_of(words,
+                             [&](auto word) { return code.find(word) != std::string_view::npos; });
 }
 
 /// Draws the code in a scene of its own. The real one may have the material out of view, and could

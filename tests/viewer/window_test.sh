@@ -171,8 +171,16 @@ test_the_inspector() {
   [[ $(<mine.json) == mine ]]
   click 340 290
   soon cmp -s mine.json saved.json
+
+  # Red has a luminance of 0.2126, which is 127 in sRGB.
+  keys ctrl+f
+  enter grade.saturation
+  click 480 140
+  enter 0
+  soon shows 120 200 127,127,127
   click 480 80
   soon shows 10 100 $black
+  soon shows 120 200 $red
 }
 shows_the_warning() { shows 295 290 39,41,47; }
 
