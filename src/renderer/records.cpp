@@ -51,7 +51,10 @@ void addBrokenMotion(const FrozenFrame& frame, const ViewState& before, ResetLis
   ResetRegion region;
   if (before.instant + 1 != instant) {
     std::optional<std::vector<NodeId>> moved = movedSince(frame, before);
-    if (!moved) return list.add({ResetCause::BrokenMotion});
+    if (!moved) {
+      list.add({ResetCause::BrokenMotion});
+      return;
+    }
     region.nodes = std::move(*moved);
   }
   // The readers' own tests of depth find most of what has gone, so a few boxes will do. One around

@@ -77,7 +77,7 @@ struct Renderer::State : renderer::Shared {
   }
 
   /// Views that are rendered one after another share an instant, until one of them comes again.
-  bool startsInstant(std::span<View* const> views) const {
+  [[nodiscard]] bool startsInstant(std::span<View* const> views) const {
     return scene && std::ranges::any_of(views, [&](View* view) {
              const auto& previous = ViewStore::of(*view, *this).previous;
              return previous && previous->instant == scene->instant();
@@ -199,7 +199,10 @@ FrameResult Renderer::render(const FrameState& state, std::span<View* const> vie
 void Renderer::render(const Scene& scene, View& view, double time) {
   View* const only = &view;
   const FrameResult result = render({scene, time}, {&only, 1});
-  if (result.status != Status::DeviceLost || device().isLost()) return result.check();
+  if (result.status != Status::DeviceLost || device().isLost()) {
+    result.check();
+    return;
+  }
   try {
     render({scene, time}, {&only, 1}).check();
   } catch (const Error& error) {

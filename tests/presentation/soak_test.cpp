@@ -145,23 +145,30 @@ class Soak {
     switch (below(16)) {
       case 0:
       case 1:
-        return scene.removeNode(node);
+        scene.removeNode(node);
+        break;
       case 2:
-        return scene.teleport(node, somewhere());
+        scene.teleport(node, somewhere());
+        break;
       case 3:
-        return scene.setNode(node, {.transform = somewhere(), .mesh = mesh});
+        scene.setNode(node, {.transform = somewhere(), .mesh = mesh});
+        break;
       case 4:
-        return scene.setInstances(node, std::vector(below(5), mat4(1)));
+        scene.setInstances(node, std::vector(below(5), mat4(1)));
+        break;
       case 5:
-        return scene.setImage(world_.image, Image({1 + below(8), 4}, Format::RGBA8Unorm));
+        scene.setImage(world_.image, Image({1 + below(8), 4}, Format::RGBA8Unorm));
+        break;
       case 6:
-        return scene.setMesh(
+        scene.setMesh(
             world_.meshes[0],
             {.primitives = {{std::make_shared<Geometry>(shapes::sphere(0.3F, 4 + 2 * below(8)))}}});
+        break;
       case 7:
-        return rebase(dvec3(somewhere()[3]));
+        rebase(dvec3(somewhere()[3]));
+        break;
       default:
-        return scene.setTransform(node, somewhere());
+        scene.setTransform(node, somewhere());
     }
   }
 
@@ -176,21 +183,24 @@ class Soak {
     switch (below(8)) {
       case 0:
         view.size = {below(48), 1 + below(32)};
-        return;
+        break;
       case 1:
-        return view.settings.set("resolution.scale", oneIn(2) ? "1" : "0.6");
+        view.settings.set("resolution.scale", oneIn(2) ? "1" : "0.6");
+        break;
       case 2:
-        return view.settings.set("aa", std::array{"taa", "fxaa", "none"}.at(below(3)));
+        view.settings.set("aa", std::array{"taa", "fxaa", "none"}.at(below(3)));
+        break;
       case 3:
-        return view.settings.set("exposure.mode", oneIn(2) ? "auto" : "manual");
+        view.settings.set("exposure.mode", oneIn(2) ? "auto" : "manual");
+        break;
       case 4:
         view.timing = oneIn(4) ? Timing::Frame : Timing::None;
-        return;
+        break;
       case 5:
-        return view.reset({.cause = oneIn(2) ? ResetCause::Cut : ResetCause::Emissive});
+        view.reset({.cause = oneIn(2) ? ResetCause::Cut : ResetCause::Emissive});
+        break;
       default:
-        return view.settings.set(toggles.at(below(allEffects_ ? 6 : 3)),
-                                 oneIn(2) ? "true" : "false");
+        view.settings.set(toggles.at(below(allEffects_ ? 6 : 3)), oneIn(2) ? "true" : "false");
     }
   }
 
