@@ -3,15 +3,20 @@
 #include <algorithm>
 #include <cmath>
 
+#include "batch/sweep.hpp"
 #include "scene_edits.hpp"
 
 namespace weft::viewer {
 
+std::vector<ClipState> Playback::states() const {
+  std::vector<ClipState> states(clips.size());
+  std::ranges::transform(clips, states.begin(),
+                         [&](std::size_t clip) { return ClipState{.clip = clip, .time = time}; });
+  return states;
+}
+
 double Playback::duration(const Scene& scene) const {
-  double longest = 0;
-  for (const std::size_t clip : clips)
-    longest = std::max(longest, scene.animations[clip].duration());
-  return longest;
+  return app::loopDuration(scene, states());
 }
 
 double Playback::position(const Scene& scene) const {
@@ -25,11 +30,9 @@ void Playback::seek(const Scene& scene, double seconds) {
   time = std::max(loop > 0 ? std::min(seconds, loop * (1 - 1e-6)) : seconds, 0.0);
 }
 
-void Playback::pose(Scene& scene) const {
-  std::vector<ClipState> states(clips.size());
-  std::ranges::transform(clips, states.begin(),
-                         [&](std::size_t clip) { return ClipState{.clip = clip, .time = time}; });
-  poseScene(scene, states);
+std::optional<Scene> Playback::outline(Scene& scene) const {
+  poseScene(scene, states());
+  return app::sweptOutline(scene, states(), playing, false);
 }
 
 std::vector<std::size_t> chooseClips(const Scene& scene, const std::optional<std::string>& name) {

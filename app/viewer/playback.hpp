@@ -13,13 +13,15 @@ struct Playback {
   double speed = 1;
   bool playing = true;
 
+  [[nodiscard]] std::vector<ClipState> states() const;
   /// Of the longest clip.
   [[nodiscard]] double duration(const Scene& scene) const;
   /// The time within the present loop.
   [[nodiscard]] double position(const Scene& scene) const;
   /// Keeps within the first loop.
   void seek(const Scene& scene, double seconds);
-  void pose(Scene& scene) const;
+  /// Poses the scene. Returns what a camera must frame in its place, if playing takes it elsewhere.
+  [[nodiscard]] std::optional<Scene> outline(Scene& scene) const;
 };
 
 /// As `--animation` does: with no name, all that can play together.

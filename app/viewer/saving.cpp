@@ -49,10 +49,14 @@ std::string cameraOptionsOf(const Session& session) {
                        std::ranges::find(cameras, state.fileCamera) - cameras.begin());
   }
   const Camera& camera = state.rig.camera();
-  if (camera.lens.projection != Projection::Perspective) return {};
+  const Lens& lens = camera.lens;
+  const bool isPlain =
+      lens.projection == Projection::Perspective && lens.shift == dvec2(0) && lens.pixelAspect == 1;
+  const dmat3 axes = camera.orientation();
+  if (!isPlain || std::abs(axes[0].y) > 1e-4 || axes[1].y <= 0) return {};
   const auto point = [](dvec3 at) { return fmt::format("{:.9g},{:.9g},{:.9g}", at.x, at.y, at.z); };
   return fmt::format("--eye={} --target={} --fov {:.5g}", point(camera.position()),
-                     point(state.rig.pivot()), glm::degrees(camera.lens.yFov));
+                     point(state.rig.pivot()), glm::degrees(lens.yFov));
 }
 
 void SaveDialog::open(const Session& session) {

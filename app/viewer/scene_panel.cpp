@@ -31,11 +31,12 @@ constexpr std::pair<const char*, const char*> controls[] = {
 void cutTo(Session& session, NodeId camera) {
   const double aspect = session.view().size.aspect();
   session.change([&](State& state) {
-    const Model& model = *state.model;
     state.fileCamera = camera;
-    if (!camera) state.rig = CameraRig(framingCamera(model.scene, aspect), model.bounds);
+    if (camera) return;
+    Model& model = *state.model;
+    const std::optional<Scene> outline = state.playback.outline(model.scene);
+    state.rig = CameraRig(framingCamera(outline ? *outline : model.scene, aspect), model.bounds);
   });
-  session.view().resetHistory();
 }
 
 void drawCamera(Session& session) {
@@ -120,6 +121,7 @@ void drawAnimation(Session& session) {
   if (const auto chosen = dropDown("##animation", names, current)) {
     playback.clips = choices[*chosen];
     playback.time = 0;
+    session.view().resetHistory();
   }
 }
 

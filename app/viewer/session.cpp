@@ -21,7 +21,8 @@ Session::Session(const Device& device, Size size)
 void Session::start(State state) {
   state_ = std::move(state);
   applyState();
-  // Even a frame that fails may have reset the view's history.
+  // Traces of the old picture would otherwise last into the converged one.
+  view_.resetHistory();
   framesLeft_ = framesToConverge;
   draw(0);
 }
@@ -108,7 +109,7 @@ void Session::draw(double seconds) {
   if (!isPosed()) {
     posed_ = playback;
     posedScene_ = model.scene.identity();
-    playback.pose(model.scene);
+    poseScene(model.scene, playback.states());
   }
   if (state_.fileCamera)
     state_.rig = CameraRig(model.scene.camera(state_.fileCamera), model.bounds);

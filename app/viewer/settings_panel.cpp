@@ -110,11 +110,11 @@ void SettingsPanel::draw(Session& session, SaveDialog& saving) {
 void SettingsPanel::drawSetting(Session& session, const SettingInfo& setting) {
   const SettingValue value = session.view().settings.value(setting);
   const bool edited = session.state().settings.isEdited(setting);
-  label(setting.key.substr(setting.key.find('.') + 1), edited ? colors::accent : colors::dim,
-        px(28));
+  label(setting.key.substr(setting.key.find('.') + 1), edited ? colors::accent : colors::dim);
   tooltip(fmt::format("{}\n\n{}: {}\nDefault: {}", setting.meaning, setting.key, setting.range(),
                       toText(setting.initial)));
   const float lastColumn = ImGui::GetContentRegionMax().x - px(26);
+  ImGui::SetNextItemWidth(-px(28));
 
   std::optional<SettingValue> next;
   if (setting.type == SettingType::Bool) {

@@ -84,10 +84,11 @@ void openModel(State& state, std::shared_ptr<Model> model, Size size) {
   state.playback = {.clips = chooseClips(scene, edits.animation),
                     .time = edits.time.value_or(0),
                     .playing = !edits.time};
-  state.playback.pose(scene);
+  const std::optional<Scene> outline = state.playback.outline(scene);
+  app::Subject subject(outline ? *outline : scene);
 
   const std::optional<dvec3>& target = state.options.camera.target;
-  const Camera camera = app::chooseShot(scene, state.options.camera, size).camera;
+  const Camera camera = app::chooseShot(scene, state.options.camera, size, subject).camera;
   state.rig = CameraRig(camera, state.model->bounds);
   if (target) state.rig.centerOn(*target);
   const std::vector<NodeId> cameras = scene.cameras();

@@ -62,12 +62,12 @@ void takeTimelineKeys(Session& session) {
 }
 
 void drawTimelineBar(Session& session, const Area& area) {
-  if (!session.state().isAnimated()) return;
+  if (!session.state().isAnimated() || area.size.x < px(200)) return;
   Playback& playback = session.playback();
   const Scene& scene = session.scene();
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(8), px(6)});
   beginOverlay("timeline", {area.start.x + area.size.x / 2, area.end().y - px(12)}, {0.5F, 1},
-               std::clamp(area.size.x - px(24), px(170), px(720)));
+               std::min(area.size.x - px(24), px(720)));
   if (iconButton("play", playback.playing ? Icon::Pause : Icon::Play, "")) {
     playback.playing = !playback.playing;
   }

@@ -96,12 +96,12 @@ void tooltip(std::string_view words) {
   ImGui::EndTooltip();
 }
 
-void label(std::string_view words, ImU32 color, float reserved) {
+void label(std::string_view words, ImU32 color) {
   const float width = std::floor(labelShare * ImGui::GetContentRegionAvail().x);
   ImGui::Dummy({width, ImGui::GetFrameHeight()});
   textIn(Area::ofItem(), words, color);
   ImGui::SameLine();
-  ImGui::SetNextItemWidth(-std::max(reserved, FLT_MIN));
+  ImGui::SetNextItemWidth(-FLT_MIN);
 }
 
 void fact(std::string_view name, std::string_view value) {

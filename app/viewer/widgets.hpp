@@ -46,8 +46,8 @@ void textIn(const Area& area, std::string_view words, ImU32 color = colors::text
 /// For the last widget.
 void tooltip(std::string_view words);
 
-/// Starts a row. The next widget fills the rest of it, less `reserved` pixels.
-void label(std::string_view words, ImU32 color = colors::dim, float reserved = 0);
+/// Starts a row. The next widget fills the rest of it.
+void label(std::string_view words, ImU32 color = colors::dim);
 /// A row of a label and text.
 void fact(std::string_view name, std::string_view value);
 

@@ -53,6 +53,34 @@ TEST_F(SessionTest, DrawsOnlyUntilThePictureHasConverged) {
   EXPECT_EQ(session.picture().size(), (Size{33, 1}));
 }
 
+TEST_F(SessionTest, AChangeLeavesNoTraceOfTheOldPicture) {
+  start();
+  session.setSetting(findSetting("aa"), std::string("taa"));
+  // Slanted edges are where TAA holds on to its history.
+  session.steer().orbit({0.15, 0.15});
+  converge();
+  session.change([](State& state) { state.variant = 1; });
+  converge();
+  const Image picture = session.picture().read();
+  EXPECT_TRUE(test::matches(
+      picture, [&](auto x, auto y) { return picture.at(x, y) * vec4(0, 1, 1, 1); }, 0));
+}
+
+TEST_F(SessionTest, FramesAllOfAClipAndOffersOnlyOptionsThatGiveItsView) {
+  replaceIn("squares.gltf", "[0, 1, 2, 3]", "[0, 1]");
+  options.edits.time.reset();
+  start();
+  const Camera camera = session.view().camera;
+  const dvec4 last =
+      camera.lens.matrix(1) * glm::inverse(camera.transform) * dvec4(2.4, -0.5, 0, 1);
+  EXPECT_LT(last.x, last.w);
+  EXPECT_THAT(cameraOptionsOf(session), StartsWith("--eye="));
+
+  options.camera.intrinsics = dvec4(30, 30, 5, 5);
+  start();
+  EXPECT_EQ(cameraOptionsOf(session), "");
+}
+
 TEST_F(SessionTest, ExposureSettlesWhileTimeStandsStill) {
   start();
   session.setSetting(exposureModeSetting.info(), std::string("auto"));
