@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 #include "simplifier.hpp"
 
@@ -35,17 +36,18 @@ std::vector<Job> simplifyAll(std::vector<Job> jobs, const std::stop_token& stop)
 
 }  // namespace
 
-void DetailBuilder::add(Job job) {
-  waiting_.push_back(std::move(job));
-  if (waiting_.size() > 2 * waitingAfterDrop_) dropOrphans();
+void DetailBuilder::endInstant() {
+  std::ranges::move(std::exchange(fresh_, {}), std::back_inserter(waiting_));
+  dropOrphans();
+  mayHaveOrphans_ = false;
 }
 
 void DetailBuilder::dropOrphans() {
-  std::erase_if(waiting_, [](const Job& job) { return job.levels.expired(); });
-  waitingAfterDrop_ = waiting_.size();
+  if (mayHaveOrphans_) std::erase_if(waiting_, [](const Job& job) { return job.levels.expired(); });
 }
 
 std::vector<Job> DetailBuilder::advance(bool waits) {
+  dropOrphans();
   std::vector<Job> finished;
   const std::chrono::milliseconds patience(waits ? 1 : 0);
   do {
@@ -62,7 +64,6 @@ std::vector<Job> DetailBuilder::advance(bool waits) {
 void DetailBuilder::start() {
   static const std::size_t threads = std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U);
   constexpr std::size_t mostIndicesInTask = 1U << 20U;
-  if (running_.size() < threads) dropOrphans();
   while (running_.size() < threads && !waiting_.empty()) {
     const std::size_t share = divideUp(waiting_.size(), threads - running_.size());
     std::vector<Job> jobs;

@@ -42,7 +42,10 @@ class DetailBuilder {
   DetailBuilder& operator=(const DetailBuilder&) = delete;
   ~DetailBuilder() { stop_.request_stop(); }
 
-  void add(Job job);
+  /// It starts in a later instant, so a mesh that is replaced in each costs nothing.
+  void add(Job job) { fresh_.push_back(std::move(job)); }
+  void noteRemoval() { mayHaveOrphans_ = true; }
+  void endInstant();
   /// Starts what it has threads for, and returns what is finished: everything, if it `waits`.
   std::vector<Job> advance(bool waits);
 
@@ -51,8 +54,9 @@ class DetailBuilder {
   void start();
 
   std::stop_source stop_;
+  std::vector<Job> fresh_;
   std::deque<Job> waiting_;
-  std::size_t waitingAfterDrop_ = 0;
+  bool mayHaveOrphans_ = false;
   std::list<std::future<std::vector<Job>>> running_;
 };
 

@@ -109,11 +109,13 @@ void GeometryStore::release(std::uint32_t index) {
       pages_[piece.page].vertexSpace.free(piece.vertices);
       pages_[piece.page].wordSpace.free(piece.words);
     }
+    builder_.noteRemoval();
   });
 }
 
 void GeometryStore::flush() {
   withTangents_.clear();
+  builder_.endInstant();
   for (Page& page : pages_) {
     page.vertices.flush();
     page.words.flush(page.wordSpace.end() * sizeof(std::uint32_t));
@@ -128,9 +130,10 @@ void GeometryStore::makeDetailLevels(bool waits) {
     levels->insert(levels->end(), job.coarser.begin(), job.coarser.end());
     Page& page = pages_[job.page];
     const std::size_t count = job.indices.size();
-    std::ranges::copy(job.indices, page.words.stage<std::uint32_t>(job.firstWord, count).begin());
+    const auto indices = page.words.stage<std::uint32_t>(job.firstWord, count);
+    std::ranges::copy(job.indices, indices.begin());
     if (hasCorners()) {
-      writeCornerIndices(job.indices, job.indexCount,
+      writeCornerIndices(indices, job.indexCount,
                          page.corners.stage<std::uint32_t>(job.firstWord, count));
     }
     ++detailRevision_;
@@ -186,7 +189,7 @@ Piece GeometryStore::place(const Geometry& geometry, const GeometryPart& part, s
   std::ranges::copy(part.indices, words + attributeWords);
   if (hasCorners() && piece.topology == Topology::Triangles) {
     const auto corners = page.corners.stage<std::uint32_t>(piece.words.first, written);
-    writeCornerIndices(part.indices, 0, corners.subspan(attributeWords));
+    writeCornerIndices({words + attributeWords, indexCount}, 0, corners.subspan(attributeWords));
   }
   for (const std::uint32_t vertex : part.vertices) {
     const vec3 position = geometry.positions[vertex];

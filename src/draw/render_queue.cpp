@@ -7,6 +7,7 @@
 #include <ranges>
 #include <utility>
 #include <weft/core/error.hpp>
+#include <weft/draw/detail_levels.hpp>
 #include <weft/draw/render_queue.hpp>
 #include <weft/draw/view_uniforms.hpp>
 
@@ -51,13 +52,22 @@ std::uint32_t depthStep(float depth) {
   return std::min(above >> 20U, depthSteps - 1);
 }
 
-/// The coarsest whose error in the world is below `allowed`.
-std::uint32_t levelFor(const draw::DrawableStore& drawables, std::uint32_t record, float allowed) {
-  if (!(allowed > 0)) return 0;
-  const draw::DetailLevels& levels = *drawables.batch(drawables.boxes()[record].batch).piece.levels;
-  const float scale = drawables.poseOf(record).largestScale();
+/// The coarsest level whose error is allowed, as weft/internal/cull.wgsl chooses it. `depth` is
+/// that of the drawable's centre.
+std::uint32_t levelFor(const draw::DrawableStore& drawables, std::uint32_t record, float allowed,
+                       const Lens& lens, const vec3& forward, float depth) {
+  if (allowed == 0) return 0;
+  const draw::Piece& piece = drawables.batch(drawables.boxes()[record].batch).piece;
+  const draw::DetailLevels& levels = *piece.levels;
+  const draw::InstanceRecord& pose = drawables.poseOf(record);
+  if (lens.projection == Projection::Perspective) {
+    const vec3 inMesh(pose.rows[0] * forward.x + pose.rows[1] * forward.y +
+                      pose.rows[2] * forward.z);
+    allowed *= depth - glm::dot(glm::abs(inMesh), vec3(piece.bounds.halfExtent()));
+  }
+  allowed /= pose.largestScale();
   std::uint32_t level = 0;
-  while (level + 1 < levels.size() && levels[level + 1].error * scale < allowed) ++level;
+  while (level + 1 < levels.size() && levels[level + 1].error < allowed) ++level;
   return level;
 }
 
@@ -70,7 +80,6 @@ void RenderQueue::add(NodeId node) {
 void RenderQueue::add(const Drawable& drawable) {
   added_.push_back(drawable);
   camera_.reset();
-  allowedError_ = 0;
   sorted_.structure = 0;
   sorted_.opaqueDueFrom = nullptr;
 }
@@ -85,7 +94,7 @@ void RenderQueue::cull(const GpuScene& scene, const Camera& camera, double aspec
   camera_ = camera;
   aspect_ = aspect;
   filter_ = filter;
-  allowedError_ = draw::allowedError(scene, camera.lens, aspect, tolerance);
+  sorted_.allowedError = draw::allowedError(scene, camera.lens, aspect, tolerance);
   findCandidates(scene, scene.tables().drawables.transparent(), false);
   sortTransparent(scene.tables());
   sorted_.opaqueDueFrom = &scene;
@@ -104,14 +113,19 @@ std::span<const RenderQueue::Draw> RenderQueue::opaque() const {
   return sorted_.opaque;
 }
 
-void RenderQueue::refresh(const GpuScene& scene, const Camera& camera) const {
+void RenderQueue::refresh(const GpuScene& scene, const Camera& camera, double aspect,
+                          double tolerance) const {
   const bool current = sorted_.structure == scene.tables().drawables.structure();
   if (camera_ && !current) {
     throw Error(ErrorCode::StaleHandle, "the queue was culled before the scene changed",
                 {.remedy = "cull each frame, or fill a persistent queue with add()"});
   }
-  // Only blended surfaces depend on their order.
-  if (camera_ || (current && sorted_.transparent.empty())) return;
+  if (camera_) return;
+  // Only blended surfaces and detail levels depend on the camera.
+  const float allowed =
+      hasDetailLevels(scene) ? draw::allowedError(scene, camera.lens, aspect, tolerance) : 0;
+  const bool wasFull = std::exchange(sorted_.allowedError, allowed) == 0;
+  if (current && sorted_.transparent.empty() && wasFull && allowed == 0) return;
   findAdded(scene.tables(), camera, false);
   sortTransparent(scene.tables());
   findAdded(scene.tables(), camera, true);
@@ -125,7 +139,6 @@ void RenderQueue::findCandidates(const GpuScene& scene, const Records& records, 
   const vec3 forward = -camera_->orientation()[2];
   const draw::DrawableStore& drawables = scene.tables().drawables;
   const std::span<const CullBox> boxes = drawables.boxes().all();
-  const bool isPerspective = camera_->lens.projection == Projection::Perspective;
   sorted_.candidates.clear();
   for (const std::uint32_t record : records) {
     const CullBox& box = boxes[record];
@@ -140,9 +153,9 @@ void RenderQueue::findCandidates(const GpuScene& scene, const Records& records, 
     }
     // Sorted by their far ends, a ground or a wall comes after what stands before it.
     const float reach = glm::dot(glm::abs(forward), box.halfExtent);
-    const float allowed = allowedError_ * (isPerspective ? depth - reach : 1);
     sorted_.candidates.push_back(
-        {record, box.batch, depth + reach, levelFor(drawables, record, allowed)});
+        {record, box.batch, depth + reach,
+         levelFor(drawables, record, sorted_.allowedError, camera_->lens, forward, depth)});
   }
 }
 
@@ -159,8 +172,10 @@ void RenderQueue::findAdded(const draw::SceneTables& tables, const Camera& camer
       const CullBox& box = drawables.boxes()[record];
       if ((wanted.primitive != all && !matches) || drawables.batch(box.batch).isOpaque() != opaque)
         continue;
-      const double depth = glm::dot(box.center - camera.position(), forward);
-      sorted_.candidates.push_back({record, box.batch, static_cast<float>(depth)});
+      const auto depth = static_cast<float>(glm::dot(box.center - camera.position(), forward));
+      sorted_.candidates.push_back(
+          {record, box.batch, depth,
+           levelFor(drawables, record, sorted_.allowedError, camera.lens, forward, depth)});
     }
   }
 }
@@ -201,7 +216,7 @@ void RenderQueue::sortOpaque(const draw::SceneTables& tables) const {
 
   std::vector<Draw>& draws = sorted_.opaque;
   draws.clear();
-  const std::size_t levels = allowedError_ > 0 ? draw::maxDetailLevels : 1;
+  const std::size_t levels = sorted_.allowedError > 0 ? draw::maxDetailLevels : 1;
   sorted_.drawOfBatch.assign(levels * tables.drawables.batchLimit(), all);
   for (const Candidate& candidate : sorted_.byDepth) {
     std::uint32_t& draw = sorted_.drawOfBatch[levels * candidate.batch + candidate.level];

@@ -11,6 +11,10 @@ using Phase = SceneRenderer::Phase;
 
 namespace {
 
+double toleranceFor(const DrawContext& context, const Camera& camera) {
+  return camera == context.camera ? context.detailTolerance : 0;
+}
+
 Range partOf(std::size_t draws, const DrawOptions& options) {
   if (options.part >= options.parts) return {};
   const auto startOf = [&](std::uint32_t part) {
@@ -134,7 +138,8 @@ class BatchDrawer {
 
 const RenderQueue& SceneRenderer::cull(const Camera& camera, const DrawableFilter& filter) {
   RenderQueue& queue = createQueue();
-  queue.cull(context_.gpuScene, camera, commands_.targetSize().aspect(), filter);
+  queue.cull(context_.gpuScene, camera, commands_.targetSize().aspect(), filter,
+             toleranceFor(context_, camera));
   static_cast<void>(queue.opaque());
   return queue;
 }
@@ -182,7 +187,8 @@ void SceneRenderer::renderLit(const RenderQueue& queue, Phase phase, const DrawO
 void SceneRenderer::render(const RenderQueue& queue, Phase phase, const Shader& shader,
                            const DrawOptions& options) {
   const Camera camera = options.camera.value_or(queue.camera().value_or(context_.camera));
-  queue.refresh(context_.gpuScene, camera);
+  queue.refresh(context_.gpuScene, camera, commands_.targetSize().aspect(),
+                toleranceFor(context_, camera));
   const auto draws = phase == Phase::Transparent || phase == Phase::GlassCoverage
                          ? queue.transparent()
                          : queue.opaque();

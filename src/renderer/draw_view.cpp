@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <weft/modules/depth_prepass.hpp>
 #include <weft/pipeline/sampling.hpp>
 #include <weft/renderer/forward_plus.hpp>
 
@@ -228,7 +229,8 @@ void drawView(Shared& shared, const FrozenFrame& frame, View& view, const FrameT
                                     : store.adaptive.choose(view.settings, device, store.executor);
   DrawContext draw = drawContextOf(device, frame, sealed, scale);
   setUniforms(draw, time, sealed.previous, std::nullopt);
-  store.queue.cull(frame.gpuScene, draw.camera, draw.renderSize.aspect());
+  if (!time.offline) draw.detailTolerance = view.settings.get(detailErrorSetting) / size.height;
+  store.queue.cull(frame.gpuScene, draw.camera, draw.renderSize.aspect(), {}, draw.detailTolerance);
 
   const FrameGuard guard(store);
   store.graph.reset(draw.renderSize);

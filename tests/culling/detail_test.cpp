@@ -2,6 +2,7 @@
 #include <glm/ext/quaternion_trigonometric.hpp>
 #include <glm/geometric.hpp>
 #include <numbers>
+#include <weft/draw/scene_renderer.hpp>
 #include <weft/modules/depth_prepass.hpp>
 #include <weft/scene/shapes.hpp>
 
@@ -174,6 +175,43 @@ TEST_P(Detail, NothingPopsUnderTaaAsLevelsChange) {
   EXPECT_GT(mostApart, 0.01F);
   EXPECT_LT(mostApart, 0.175F);
   EXPECT_LT(largestStep, 0.175F);
+}
+
+TEST_P(Detail, WhatAModuleDrawsAgainHasTheSameDepth) {
+  view.camera = Camera::lookAt({1, 2, 5}, dvec3(0));
+  const NodeId ball =
+      addShape(scene, shapes::sphere(1, 128), unlit({1, 0, 0, 1}),
+               Transform{{0, 0, 0}, glm::angleAxis(0.7, dvec3(0.6, 0, 0.8)), {1.5, 0.5, 1}});
+  RenderQueue kept = SceneRenderer::createPersistentQueue();
+  kept.add(ball);
+  int source = 0;
+  pipelineOf(view).insertBefore(
+      "CompositeTail",
+      moduleOf({.type = "Again",
+                .reads = {{FrameResources::sceneColor}},
+                .writes = {FrameResources::sceneColor}},
+               [&](ModuleContext& context) {
+                 context.graph.addPass("Again", [&](PassBuilder& pass) {
+                   Blackboard& board = context.blackboard;
+                   pass.testDepth(board.expect(FrameResources::sceneDepthAttachment));
+                   board.set(FrameResources::sceneColor,
+                             pass.attach(board.expect(FrameResources::sceneColor)));
+                   pass.setExecute([&](PassContext& gpu) {
+                     SceneRenderer renderer(context.draw, gpu);
+                     const std::array<const RenderQueue*, 3> queues{
+                         &context.renderQueue, &kept, &renderer.cull(context.draw.camera)};
+                     renderer.renderOpaque(*queues.at(source), {.material = unlit({0, 1, 0, 1}),
+                                                                .depthTest = DepthTest::Equal});
+                   });
+                 });
+               }));
+  for (source = 0; source < 3; ++source) {
+    for (const double error : {0.5, 2.0, 0.0}) {
+      const Image image = frameWith(error);
+      EXPECT_EQ(image.at(side / 2, side / 2).g, 1);
+      EXPECT_EQ(largest([&](auto x, auto y) { return image.at(x, y).r; }), 0) << source << error;
+    }
+  }
 }
 
 TEST_P(Detail, OfflineImagesAndTheirShadowsKeepTheMeshes) {

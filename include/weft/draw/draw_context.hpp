@@ -18,6 +18,8 @@ struct DrawContext {
   Format colorFormat = Format::RGBA16Float;
   /// `uniforms.preExposure` over that of the view's last successful frame.
   float preExposureRatio = 1;
+  /// For RenderQueue::cull. What is drawn with it from `camera` meets the scene's depth exactly.
+  double detailTolerance = 0;
   /// As bound to `view`. The jitter is final once every module has been prepared.
   ViewUniforms uniforms{};
 };

@@ -48,7 +48,8 @@ class RenderQueue {
   [[nodiscard]] const std::optional<Camera>& camera() const { return camera_; }
 
   /// Sorts what was added, if that is due. Throws StaleHandle if a culled queue no longer holds.
-  void refresh(const GpuScene& scene, const Camera& camera) const;
+  void refresh(const GpuScene& scene, const Camera& camera, double aspect = 1,
+               double tolerance = 0) const;
 
  private:
   friend class SceneRenderer;
@@ -67,6 +68,7 @@ class RenderQueue {
     std::vector<Draw> opaque;
     std::vector<Draw> transparent;
     bool hasGlass = false;
+    float allowedError = 0;  ///< In metres, for each unit of clip-space w.
     std::uint64_t structure = 0;
     const GpuScene* opaqueDueFrom = nullptr;
     // Scratch space, kept so that a steady frame allocates nothing.
@@ -84,7 +86,6 @@ class RenderQueue {
   std::vector<Drawable> added_;
   std::optional<Camera> camera_;
   double aspect_ = 1;
-  float allowedError_ = 0;
   DrawableFilter filter_;
   mutable Sorted sorted_;
 };

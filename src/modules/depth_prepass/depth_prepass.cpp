@@ -19,10 +19,6 @@ struct RasterPass {
   std::uint32_t parts = 1;
 };
 
-double allowedDetailError(const ModuleContext& context) {
-  return context.frame.offline ? 0 : context.settings.get(detailErrorSetting);
-}
-
 class DepthPrepass : public RenderModule {
  public:
   DepthPrepass()
@@ -58,7 +54,7 @@ class DepthPrepass : public RenderModule {
  private:
   void cullAndRasterize(ModuleContext& context, VisibleSurfaces& surfaces) const {
     const DrawContext& draw = context.draw;
-    const double tolerance = allowedDetailError(context) / draw.outputSize.height;
+    const double tolerance = draw.detailTolerance;
     if (tolerance > 0 && context.settings.get(detailWaitSetting)) awaitDetailLevels(draw.gpuScene);
     // Lavapipe sets triangles up on one thread, and fills them on the others only when their
     // render pass has ended. With several render passes, both go on at once.
@@ -68,7 +64,7 @@ class DepthPrepass : public RenderModule {
     const std::uint32_t parts = splits ? 3 : 1;
 
     if (!surfaces.hasTriangles || !cullsOnGpu(draw)) {
-      surfaces.queue = &queueFor(context, tolerance);
+      surfaces.queue = &context.renderQueue;
       rasterize(context, {.parts = parts}, surfaces);
     } else if (context.settings.get(occlusionCullingSetting)) {
       OcclusionCuller culler(context.graph, draw, context.history, tolerance);
@@ -80,15 +76,6 @@ class DepthPrepass : public RenderModule {
           pickInFrustum(context.graph, draw, draw.camera, draw.renderSize, tolerance);
       rasterize(context, {.picked = picked, .parts = parts}, surfaces);
     }
-  }
-
-  /// The view's own queue keeps to the meshes themselves.
-  static const RenderQueue& queueFor(ModuleContext& context, double tolerance) {
-    if (tolerance == 0) return context.renderQueue;
-    const DrawContext& draw = context.draw;
-    auto& queue = context.history.state<RenderQueue>("simplified surfaces");
-    queue.cull(draw.gpuScene, draw.camera, draw.renderSize.aspect(), {}, tolerance);
-    return queue;
   }
 
   void rasterize(ModuleContext& context, const RasterPass& desc, VisibleSurfaces& surfaces) const {
@@ -123,7 +110,8 @@ class DepthPrepass : public RenderModule {
 }  // namespace
 
 double detailErrorOf(const ModuleContext& context) {
-  return hasDetailLevels(context.draw.gpuScene) ? allowedDetailError(context) : 0;
+  const DrawContext& draw = context.draw;
+  return hasDetailLevels(draw.gpuScene) ? draw.detailTolerance * draw.outputSize.height : 0;
 }
 
 const std::shared_ptr<RenderModule>& ForwardPlusModules::depthPrepass() {
