@@ -20,7 +20,8 @@ struct Reprojection {
 
 fn isRejected(pixel: vec2i) -> bool {
 #if has(reactiveMask)
-  let shares = textureSampleLevel(reactiveMask, nearestClamp, (vec2f(pixel) + 0.5) / view.size, 0.0);
+  let uv = (vec2f(pixel) + 0.5) / view.size;
+  let shares = textureSampleLevel(reactiveMask, nearestClamp, uv, 0.0);
 #if REPROJECTS_COLOR
   return shares.r > 0.5;
 #else

@@ -20,33 +20,52 @@ const TAPS = 2u;
 const TAPS = 4u;
 #endif
 
-fn tentAt(cell: vec2u, size: vec2u, taps: u32) -> vec4f {
-  let spacing = 2.0 / f32(taps);
+fn sizeOf(level: u32) -> vec2u {
+  var size = textureDimensions(second);
+#if has(third)
+  size = select(size, textureDimensions(third), level == 1u);
+#endif
+#if has(fourth)
+  size = select(size, textureDimensions(fourth), level == 2u);
+#endif
+  return size;
+}
+
+fn tapAt(center: vec2f, offset: vec2f, toUv: vec2f) -> vec4f {
+  let weight = 1.0 - abs(offset);
+  return weight.x * weight.y * textureSampleLevel(own, linearClamp, (center + offset) * toUv, 0.0);
+}
+
+// Each step takes a tap in each quarter of the tent, which a GPU fetches together.
+fn tentAt(center: vec2f, toUv: vec2f, spacing: f32) -> vec4f {
   var sum = vec4f(0.0);
-  for (var y = 0u; y < taps; y++) {
-    for (var x = 0u; x < taps; x++) {
-      let offset = (vec2f(vec2u(x, y)) + 0.5) * spacing - 1.0;
-      let weight = (1.0 - abs(offset)) * spacing;
-      let uv = (vec2f(cell) + 0.5 + offset) * (1.0 / vec2f(size));
-      sum += weight.x * weight.y * textureSampleLevel(own, linearClamp, uv, 0.0);
+  for (var y = 0.5 * spacing; y < 1.0; y += spacing) {
+    for (var x = 0.5 * spacing; x < 1.0; x += spacing) {
+      sum += tapAt(center, vec2f(-x, -y), toUv) + tapAt(center, vec2f(x, -y), toUv) +
+        tapAt(center, vec2f(-x, y), toUv) + tapAt(center, vec2f(x, y), toUv);
     }
   }
-  return sum;
+  return sum * (spacing * spacing);
 }
 
 @compute @workgroup_size(16, 4)
 fn reduce(@builtin(global_invocation_id) id: vec3u) {
-  if (id.z == 0u && all(id.xy < textureDimensions(second))) {
-    textureStore(second, id.xy, tentAt(id.xy, textureDimensions(second), TAPS));
+  let size = sizeOf(id.z);
+  if (any(id.xy >= size)) {
+    return;
+  }
+  let color = tentAt(vec2f(id.xy) + 0.5, 1.0 / vec2f(size), 2.0 / f32(TAPS << id.z));
+  if (id.z == 0u) {
+    textureStore(second, id.xy, color);
   }
 #if has(third)
-  if (id.z == 1u && all(id.xy < textureDimensions(third))) {
-    textureStore(third, id.xy, tentAt(id.xy, textureDimensions(third), 2u * TAPS));
+  if (id.z == 1u) {
+    textureStore(third, id.xy, color);
   }
 #endif
 #if has(fourth)
-  if (id.z == 2u && all(id.xy < textureDimensions(fourth))) {
-    textureStore(fourth, id.xy, tentAt(id.xy, textureDimensions(fourth), 4u * TAPS));
+  if (id.z == 2u) {
+    textureStore(fourth, id.xy, color);
   }
 #endif
 }

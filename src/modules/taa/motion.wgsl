@@ -93,8 +93,8 @@ fn motionOf(quad: Quad, outputSize: vec2f) -> Motion {
   let quarter = towardsGreatest(nearestInEach);
   let isAfter = quarter > vec2f(0.0);
   let within = select(select(d, c, isAfter.x), select(a, b, isAfter.x), isAfter.y);
-  let source = select(middle + quarter + 0.5 * towardsGreatest(within), middle, breadth == WHOLE);
-  let velocity = textureSampleLevel(motionVector, linearClamp, source / view.size, 0.0).xy;
+  let source = middle + quarter + 0.5 * towardsGreatest(within);
+  let velocity = texelAt(motionVector, source, view.size).xy;
   // How the depth of a surface that moves by itself has changed is not known.
   tolerance = select(tolerance, 0.25, distance(velocity * toPixels, travel) > MOVING_SPEED);
   travel = velocity * toPixels;

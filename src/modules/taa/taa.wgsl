@@ -125,10 +125,12 @@ fn blend(history: vec4f, trust: Trust, quad: Quad, around: Neighborhood, index: 
   let before = pixelOf(quad, corner) - trust.travel;
   let isFresh = trust.frames == 0.0 || any(before < vec2f(0.0)) || any(before > taa.outputSize);
   let steps = stepsToPixel(quad, corner);
+  // The first pixel always lies before the third sample.
   let isSecond = steps * corner >= vec2f(1.0);
   let near = nearFour(around, isSecond);
   let between = steps - vec2f(isSecond);
   let offset = between - round(between);
+  // At rest this picks the nearest sample, and with no history it is bilinear.
   let t = between - offset * select(1.0 - 0.65 * trust.blur, 0.0, isFresh);
   let fresh = lerp(lerp(near[0], near[1], t.x), lerp(near[2], near[3], t.x), t.y);
 
