@@ -25,7 +25,7 @@ class TextureView {
   bool examine(const Session& session);
   [[nodiscard]] Area placeOf(Size size, const Area& area) const;
   void drawValues(uvec2 texel);
-  void drawImageChoice(Session& session);
+  static void drawImageChoice(Session& session);
   void drawLook(Format format);
   void drawFaults(Size size, const Area& area);
 

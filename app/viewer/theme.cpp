@@ -4,12 +4,12 @@
 #include <span>
 
 /// Has the assembler put a file in the program, between the symbols NAME and NAMEEnd.
-#define EMBED(name, path)                                                                   \
-  asm(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n" #name "End:\n.popsection"); \
-  extern "C" char name[], name##End[]
+#define EMBED(name, path) \
+  asm(".pushsection .rodata\n" name ": .incbin \"" path "\"\n" name "End:\n.popsection")
 
-EMBED(regularFont, REGULAR_FONT);
-EMBED(mediumFont, MEDIUM_FONT);
+EMBED("regularFont", REGULAR_FONT);
+EMBED("mediumFont", MEDIUM_FONT);
+extern "C" char regularFont[], regularFontEnd[], mediumFont[], mediumFontEnd[];
 
 namespace weft::viewer {
 namespace {

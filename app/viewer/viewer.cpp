@@ -107,8 +107,8 @@ UiDrawing Viewer::layOut(double elapsed) {
   // What starts now did not start while the viewer slept.
   const double seconds = std::min(elapsed, busy_ ? longestStep : 1.0 / 60);
   UiDrawing drawing;
-  for (bool isLast = false; !isLast; elapsed = 0) {
-    ui_.begin(window_.surface().size(), elapsed);
+  for (bool isLast = false; !isLast;) {
+    ui_.begin(window_.surface().size(), std::exchange(elapsed, 0));
     isLast = !ui_.hasInputLeft();
     layout_.draw(isLast ? std::optional(seconds) : std::nullopt);
     drawing = ui_.end();
