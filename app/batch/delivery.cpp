@@ -120,7 +120,8 @@ void Delivery::write(const Pixels& pixels, Video* video) {
     } else if (!outputs.color.empty()) {
       saveImage(pixels.color, outputs.color);
     }
-    progress_.succeed(label.origin, outputs.paths());
+    progress_.succeed(label.origin, outputs.paths(),
+                      video == nullptr || label.endsVideo ? "written" : "encoded");
   } catch (const std::exception&) {
     if (video != nullptr) video->failed = true;
     progress_.fail(label.origin);

@@ -23,7 +23,8 @@ struct NodeChange {
 
 struct MaterialChange {
   std::string name{};
-  std::optional<vec4> baseColor{};
+  std::optional<vec3> baseColor{};
+  std::optional<float> alpha{};
   std::optional<float> metallic{};
   std::optional<float> roughness{};
   std::optional<vec3> emissive{};

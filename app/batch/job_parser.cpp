@@ -62,11 +62,11 @@ double fractionOf(const Json& value) {
   return realOf(value);
 }
 
-/// RGB, or RGBA.
-dvec4 colorOf(const Json& value) {
+/// From RGB or RGBA.
+vec3 colorOf(const Json& value) {
   const std::vector<double> parts = numbersOf(value, value.size() == 4 ? 4 : 3);
   expect(std::ranges::min(parts) >= 0, "a linear colour with no part below 0", textOf(value));
-  return {parts[0], parts[1], parts[2], parts.size() == 4 ? parts[3] : 1};
+  return {parts[0], parts[1], parts[2]};
 }
 
 /// A flat list is refused, since glTF's are by columns and NumPy's by rows.
@@ -169,7 +169,10 @@ void readMembers(const Json& object, const Members& members) {
   forEachMember(object, [&](const std::string& key, const Json& value) {
     std::vector<std::string_view> known;
     for (const auto& [name, read] : members) {
-      if (name == key) return read(value);
+      if (name == key) {
+        read(value);
+        return;
+      }
       known.push_back(name);
     }
     throw UsageError(fmt::format("unknown key; did you mean '{}'?", nearestWord(key, known)));
@@ -244,16 +247,19 @@ Members membersOf(NodeChange& node) {
 }
 
 Members membersOf(MaterialChange& material) {
-  return {{"base_color", into(material.baseColor, colorOf)},
+  const auto baseColor = [&](const Json& value) {
+    material.baseColor = colorOf(value);
+    if (value.size() == 4) material.alpha = fractionOf(value.back());
+  };
+  return {{"base_color", baseColor},
           {"metallic", into(material.metallic, fractionOf)},
           {"roughness", into(material.roughness, fractionOf)},
-          {"emissive",
-           into(material.emissive, [](const Json& value) { return vec3(colorOf(value)); })}};
+          {"emissive", into(material.emissive, colorOf)}};
 }
 
 Members membersOf(LightChange& light) {
   return {{"type", into(light.type, lightTypeOf)},
-          {"color", into(light.color, [](const Json& value) { return vec3(colorOf(value)); })},
+          {"color", into(light.color, colorOf)},
           {"intensity", into(light.intensity, amountOf)},
           {"range", into(light.range, amountOf)},
           {"cone", into(light.cone, coneOf)},
@@ -296,8 +302,11 @@ Members membersOf(Outputs& outputs) {
 /// Keys are dotted, or nested as in a settings file.
 void readSettings(const Json& object, const std::string& prefix, Settings& settings) {
   forEachMember(object, [&](const std::string& key, const Json& value) {
-    if (value.is_object()) return readSettings(value, prefix + key + '.', settings);
-    settings.set(prefix + key, textOf(value));
+    if (value.is_object()) {
+      readSettings(value, prefix + key + '.', settings);
+    } else {
+      settings.set(prefix + key, textOf(value));
+    }
   });
 }
 
@@ -310,9 +319,12 @@ Json parseLine(std::string_view line) {
       return true;
     });
   } catch (const Json::exception& error) {
+    // It begins with a code, and a line number that is always 1.
     const std::string_view text = error.what();
+    const std::size_t column = text.find("column");
     throw UsageError(
-        fmt::format("the line is not one JSON object: {}", text.substr(text.find("] ") + 2)));
+        fmt::format("each line must be one JSON object: {}",
+                    text.substr(column != std::string_view::npos ? column : text.find("] ") + 2)));
   }
 }
 

@@ -40,6 +40,7 @@ void JobStream::forEach(std::size_t scene, const Job& defaults, Progress& progre
                         options_.scenes.size() > 1 ? options_.scenes[scene] : ""};
     // Every shard reads every line, to know which files the others write.
     const bool owned = options_.batch.shard.owns(scene * lineCount_.value_or(0) + number);
+    std::vector<std::string> claimed;
     try {
       Job job = read(*line, number, scene, defaults);
       job.origin = origin;
@@ -47,9 +48,12 @@ void JobStream::forEach(std::size_t scene, const Job& defaults, Progress& progre
       if (options_.batch.skipExisting && job.outputs.allExist()) {
         progress.skip(origin, job.outputs.paths());
       } else {
+        claimed = job.outputs.paths();
         run(job);
       }
     } catch (const std::exception&) {
+      // A later line may try again.
+      for (const std::string& path : claimed) claims_.release(path);
       if (owned) progress.fail(origin);
     }
   }

@@ -37,6 +37,10 @@ std::optional<std::string> LineReader::next(const std::function<void()>& beforeW
     start_ = end + 1;
     searched = 0;
     if (++number_ == 1 && line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
+    if (number_ == 1 && (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF"))) {
+      throw Error(ErrorCode::FileMalformed, "it is in UTF-16",
+                  {.file = name_, .line = 1, .remedy = "save it as UTF-8"});
+    }
     if (line.find_first_not_of(" \t\r") != std::string::npos) return line;
   }
   return std::nullopt;

@@ -12,11 +12,11 @@ namespace weft::app {
 /// Reads a file, a pipe or standard input line by line, as the lines come.
 class LineReader {
  public:
-  /// "-" is standard input. Throws FileUnreadable, as does `next`.
+  /// "-" is standard input. Throws FileUnreadable.
   explicit LineReader(const std::string& path);
 
   /// The next line that is not blank, or nothing at the end. It calls `beforeWaiting` whenever the
-  /// writer has yet to send more.
+  /// writer has yet to send more. Throws if the rest cannot be read as lines.
   std::optional<std::string> next(const std::function<void()>& beforeWaiting = [] {});
 
   /// Of that line, from 1.

@@ -14,8 +14,10 @@ SceneEdits editsAtStart(const RenderOptions& options) {
   return edits;
 }
 
-Scene load(const std::string& path, const RenderOptions& options) {
-  Scene scene = loadGltf(path, {.assetRoot = options.assetRoot});
+Scene load(const std::string& path, const RenderOptions& options,
+           std::vector<std::string>& filesRead) {
+  const auto note = [&](const std::string& file) { filesRead.push_back(file); };
+  Scene scene = loadGltf(path, {.assetRoot = options.assetRoot, .onRead = note});
   applyEdits(editsAtStart(options), scene);
   return scene;
 }
@@ -29,7 +31,7 @@ dmat4 turnAbout(const dvec3& pivot, double angle) {
 }  // namespace
 
 LoadedScene::LoadedScene(const std::string& path, const RenderOptions& options)
-    : scene(load(path, options)),
+    : scene(load(path, options, filesRead)),
       ownEnvironment(scene.environment),
       hasOwnLights(scene.hasLights()),
       clips_(clipsAt(scene, editsAtStart(options).time, options.edits.animation)),

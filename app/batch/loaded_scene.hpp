@@ -19,6 +19,7 @@ class LoadedScene {
   /// Takes back the last job's changes, and makes this one's, in one of its poses.
   Shot arrange(const Job& job, const Pose& pose);
 
+  std::vector<std::string> filesRead;
   Scene scene;
   const Environment ownEnvironment;
   const bool hasOwnLights;

@@ -87,6 +87,7 @@ Outputs OutputPlan::outputsOf(std::size_t input, std::uint32_t frame) const {
 
 std::vector<std::uint32_t> OutputPlan::dueFrames(std::size_t input, Progress& progress) const {
   std::vector<std::uint32_t> frames;
+  if (patterns_.paths().empty()) return frames;
   for (std::uint32_t offset = 0; offset < range_.count(); ++offset) {
     // A video is one output, whatever goes with its frames.
     if (options_.shard.owns(video_ ? input : input * range_.count() + offset))

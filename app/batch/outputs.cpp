@@ -1,6 +1,7 @@
 #include "batch/outputs.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -122,20 +123,37 @@ void makeFoldersFor(const std::string& path) {
   fs::create_directories(fs::path(path).parent_path(), ignored);
 }
 
-void OutputClaims::claim(const std::string& path) {
+std::uint64_t OutputClaims::hashOf(const std::string& path) {
   constexpr std::size_t mostFolders = 64;
   if (realFolders_.size() > mostFolders) realFolders_.clear();
-  const fs::path file = path;
+  std::error_code failure;
+  fs::path file = path;
+  if (fs::is_symlink(file, failure)) file = file.parent_path() / fs::read_symlink(file, failure);
   const auto [folder, isNew] = realFolders_.try_emplace(file.parent_path());
   if (isNew) {
-    std::error_code failure;
     const fs::path given = fs::absolute(file).parent_path();
     const fs::path real = fs::weakly_canonical(given, failure);
     folder->second = ((failure ? given : real) / "").lexically_normal();
   }
-  if (claimed_.insert(hashText(folder->second + file.filename().string())).second) return;
+  return hashText(folder->second + file.filename().string());
+}
+
+void OutputClaims::claim(const std::string& path) {
+  if (claimed_.insert(hashOf(path)).second) return;
   throw UsageError(fmt::format(
       "two outputs would both be '{}'; tell them apart with ####, {{name}} or {{folder}}", path));
+}
+
+void InputFiles::add(const std::string& path) {
+  struct stat file{};
+  if (stat(path.c_str(), &file) == 0 && S_ISREG(file.st_mode))
+    files_.emplace(file.st_dev, file.st_ino);
+}
+
+void InputFiles::checkSpared(const std::string& output) const {
+  struct stat file{};
+  if (stat(output.c_str(), &file) != 0 || !files_.contains({file.st_dev, file.st_ino})) return;
+  throw UsageError(fmt::format("the output '{}' is also an input; choose another name", output));
 }
 
 }  // namespace weft::app

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <unordered_set>
 #include <vector>
@@ -49,10 +50,25 @@ class OutputClaims {
  public:
   /// Throws UsageError if the file has been claimed before.
   void claim(const std::string& path);
+  void release(const std::string& path) { claimed_.erase(hashOf(path)); }
 
  private:
+  std::uint64_t hashOf(const std::string& path);
+
   std::unordered_set<std::uint64_t> claimed_;
   std::map<std::string, std::string> realFolders_;
+};
+
+/// The files that a run has read, by their device and inode, so that no output replaces one.
+class InputFiles {
+ public:
+  /// It ignores what is not a regular file.
+  void add(const std::string& path);
+  /// Throws UsageError if it is one of them.
+  void checkSpared(const std::string& output) const;
+
+ private:
+  std::set<std::pair<std::uint64_t, std::uint64_t>> files_;
 };
 
 }  // namespace weft::app

@@ -51,6 +51,7 @@ double Photographer::meter(LoadedScene& loaded, Job job) {
 Parcel Photographer::shoot(LoadedScene& loaded, const Job& job) {
   const Outputs& outputs = job.outputs;
   std::vector<Aov> wanted;
+  wanted.reserve(outputs.aovs.size());
   for (const auto& [aov, path] : outputs.aovs) wanted.push_back(aov);
   const Readback velocity =
       std::erase(wanted, Aov::Velocity) != 0 ? measureVelocity(loaded, job) : Readback();
@@ -120,8 +121,11 @@ Readback Photographer::measureVelocity(LoadedScene& loaded, const Job& job) {
     aovs_->request(std::move(wanted));
     renderer_.render(loaded.scene, dataView_, pose.clock);
   };
+  Pose previous = job.previous.value_or(earlierBy(1 / fps_, job.pose));
+  // Before its start, a clip would wrap round to its end.
+  if (previous.time && job.pose.time >= 0) previous.time = std::max(*previous.time, 0.0);
   dataView_.resetHistory();
-  draw(job.previous.value_or(earlierBy(1 / fps_, job.pose)), {});
+  draw(previous, {});
   draw(job.pose, {Aov::Velocity});
   return aovs_->readback(Aov::Velocity);
 }

@@ -54,11 +54,12 @@ Progress::~Progress() {
   print("");
 }
 
-void Progress::succeed(const Origin& origin, const std::vector<std::string>& files) {
+void Progress::succeed(const Origin& origin, const std::vector<std::string>& files,
+                       std::string_view status) {
   const std::scoped_lock lock(mutex_);
   tally_.lastImageMs = millisecondsSinceStart();
   if (tally_.written++ == 0) tally_.firstImageMs = shownMs_ = tally_.lastImageMs;
-  if (events_) std::cout << eventLine("written", origin, files) << std::flush;
+  if (events_) std::cout << eventLine(status, origin, files) << std::flush;
   if (isBatch_) showStatus();
 }
 

@@ -48,7 +48,9 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  void succeed(const Origin& origin, const std::vector<std::string>& files);
+  /// `status` is for `--events`.
+  void succeed(const Origin& origin, const std::vector<std::string>& files,
+               std::string_view status);
   void skip(const Origin& origin, const std::vector<std::string>& files);
   /// Reports the exception that is being handled, as the end of so many images.
   void fail(const Origin& origin, std::uint64_t images = 1);

@@ -7,6 +7,7 @@
 #include <numbers>
 #include <weft/io/annotations.hpp>
 #include <weft/io/output_file.hpp>
+#include <weft/modules/composite_tail.hpp>
 #include <weft/modules/exposure.hpp>
 
 #include "batch/job_stream.hpp"
@@ -40,6 +41,16 @@ void fixExposure(Settings& settings, double stops) {
   settings.set(exposureModeSetting, ExposureMode::Manual);
   settings.set(exposureEvSetting,
                std::clamp(stops + settings.get(exposureEvSetting), limits.min, limits.max));
+}
+
+InputFiles inputsOf(const RenderOptions& options, const Settings& settings) {
+  InputFiles inputs;
+  for (const std::string& path : {options.jobs, options.environment, settings.get(lutFileSetting)})
+    inputs.add(path);
+  for (const std::string& path : options.scenes) inputs.add(path);
+  for (const SettingsEdit& edit : options.settings) inputs.add(edit.file);
+  for (const auto& [name, path] : options.effectArguments.textures) inputs.add(path);
+  return inputs;
 }
 
 /// The images of a run, scene by scene.
@@ -111,8 +122,10 @@ class Run {
 
   void renderScene(const SceneQueue::Entry& entry) {
     std::span<const std::uint32_t> due = entry.frames;
+    for (const std::string& path : loaded_->filesRead) inputs_.add(path);
     try {
       if (const std::string path = idTableOf(entry.index); !path.empty()) {
+        inputs_.checkSpared(path);
         makeFoldersFor(path);
         writeFile(path, idTableJson(loaded_->scene));
       }
@@ -179,6 +192,8 @@ class Run {
   /// An image depends on its job alone, so one that is lost with the device gets a second try.
   /// That does not hold with feedback.
   bool deliver(const Job& job) {
+    inputs_.add(job.environment);
+    for (const std::string& path : job.outputs.paths()) inputs_.checkSpared(path);
     const auto shoot = [this, loaded = loaded_, job] {
       const Progress::Timer timer(progress_, &PhaseTimes::render);
       return photographer_->shoot(*loaded, job);
@@ -197,6 +212,7 @@ class Run {
 
   const RenderOptions& options_;
   Settings settings_;
+  InputFiles inputs_ = inputsOf(options_, settings_);
   const OutputPlan* plan_;  ///< There is either this or the next.
   JobStream* jobs_;
   Progress progress_;
@@ -223,7 +239,7 @@ std::string runRender(const RenderOptions& options) {
     JobStream jobs(options);
     return Run(options, std::move(settings), nullptr, &jobs).execute();
   }
-  if (options.outputs.paths().empty())
+  if (options.outputs.paths().empty() && options.idTable.empty())
     throw UsageError("--output is required; see `weft render --help`");
   const OutputPlan plan(options.outputs, options.scenes, batchOf(options), options.size,
                         options.idTable);

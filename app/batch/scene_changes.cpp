@@ -37,6 +37,18 @@ dmat4 changed(dmat4 matrix, const NodeChange& change) {
       asLight ? "; give a type to add a light" : ""));
 }
 
+/// Only its joints place a skinned mesh, so moving its node does nothing unless they are below it.
+void checkMovable(const Scene& scene, NodeId id) {
+  const Node& node = scene.node(id);
+  if (!node.skin || node.skin->joints.empty()) return;
+  NodeId root = node.skin->joints.front();
+  while (root != id && scene.node(root).parent) root = scene.node(root).parent;
+  if (root == id) return;
+  throw UsageError(
+      fmt::format("nodes: '{}' is skinned, so only its joints place it; move node {} '{}'",
+                  node.name, scene.node(root).id - 1, scene.node(root).name));
+}
+
 }  // namespace
 
 void SceneChanges::pose(std::span<const ClipState> clips, std::vector<ClipState> before) {
@@ -60,6 +72,8 @@ void SceneChanges::apply(const NodeChange& change) {
   const std::vector<NodeId> ids = findNodes(change.name);
   if (ids.empty()) refuseNode(scene_, change.name, false);
   for (const NodeId id : ids) {
+    if (change.matrix || change.translation || change.rotation || change.scale)
+      checkMovable(scene_, id);
     move(id, changed(scene_.node(id).transform, change));
     if (change.weights) {
       Node node = scene_.node(id);
@@ -74,7 +88,8 @@ void SceneChanges::apply(const MaterialChange& change) {
   for (const MaterialId id : findMaterials(scene_, change.name, "materials")) {
     Material material = scene_.material(id);
     reversals_.emplace_back([this, id, material] { scene_.setMaterial(id, material); });
-    material.baseColor = change.baseColor.value_or(material.baseColor);
+    material.baseColor = {change.baseColor.value_or(material.baseColor),
+                          change.alpha.value_or(material.baseColor.a)};
     material.metallic = change.metallic.value_or(material.metallic);
     material.roughness = change.roughness.value_or(material.roughness);
     material.emissive = change.emissive.value_or(material.emissive);

@@ -173,6 +173,28 @@ TEST_F(Batch, BadLinesAreReportedAndTheRestFinish) {
               HasSubstr(":4: two outputs"));
 }
 
+TEST_F(Batch, ALineThatFailedCanBeTriedAgain) {
+  writeFile("jobs.jsonl", R"({"output": "a.png", "env": "absent.hdr"}
+    {"output": "a.png"})");
+  EXPECT_THAT(render("scene.gltf --jobs jobs.jsonl", 1).err, HasSubstr("1 failed, 1 written"));
+  EXPECT_FALSE(app::parseJob(R"({"materials": {"a": {"base_color": [0, 0, 1]}}})", {})
+                   .materials.at(0)
+                   .alpha);
+}
+
+TEST_F(Batch, NoOutputReplacesAnInput) {
+  const std::string before = readFile("triangle.bin");
+  writeFile("jobs.jsonl", "{}");
+  for (const char* clash : {"--camera-json triangle.bin", "--ids-json ./scene.gltf"}) {
+    EXPECT_THAT(render(std::string("scene.gltf ") + clash, 2).err, HasSubstr("also an input"));
+  }
+  render("scene.gltf --jobs jobs.jsonl --camera-json jobs.jsonl", 1);
+  EXPECT_EQ(readFile("jobs.jsonl"), "{}");
+  EXPECT_EQ(readFile("triangle.bin"), before);
+  std::filesystem::create_symlink("a.png", "link.png");
+  EXPECT_THAT(render("scene.gltf -o a.png --aov normal=link.png", 2).err, HasSubstr("two outputs"));
+}
+
 TEST(JobLine, WrongValuesAreRefused) {
   for (const std::string& line : Words{
            "[]", "{} {}", std::string(100'000, '['), R"({"time": 1e999})", R"({"samples": 0})",

@@ -39,6 +39,7 @@ TEST_F(Batch, AFrameIsTheSameInEveryRangeAndShard) {
                 ElementsAre("03.exr", "07.exr", "i03.exr", "i07.exr", "v03.exr", "v07.exr"));
     for (const std::string& name : filesIn("part"))
       EXPECT_TRUE(same("part/" + name, "all/" + name)) << name;
+    EXPECT_EQ(static_cast<bool>(matches(loadImage("all/v00.exr"), {0, 0, 0, 1}, 0)), kind.empty());
     EXPECT_FALSE(same("all/i03.exr", "all/i07.exr"));
     for (int frame = 0; frame < 8; ++frame)
       EXPECT_FALSE(touchesAnEdge(loadImage(fmt::format("all/i0{}.exr", frame)))) << frame;
