@@ -1,3 +1,4 @@
+#include <ranges>
 #include <weft/frame/reset.hpp>
 
 namespace weft {
@@ -27,16 +28,16 @@ std::optional<Reset> outcomeOf(std::span<const Reset> resets, std::string_view h
   std::optional<Reset> outcome;
   double factor = 1;
   std::uint32_t cancelled = 0;  // A bit for each cause.
-  for (auto reset = resets.rbegin(); reset != resets.rend(); ++reset) {
-    const std::uint32_t cause = 1U << static_cast<std::uint32_t>(reset->cause);
+  for (const Reset& reset : std::views::reverse(resets)) {
+    const std::uint32_t cause = 1U << static_cast<std::uint32_t>(reset.cause);
     const bool applies =
-        reset->history.empty() ? reaches(reset->cause, use.kind) : reset->history == history;
+        reset.history.empty() ? reaches(reset.cause, use.kind) : reset.history == history;
     if (!applies || (cancelled & cause) != 0) continue;
-    const ResetPolicy policy = policyFor(*reset, use);
+    const ResetPolicy policy = policyFor(reset, use);
     if (policy == ResetPolicy::Keep) cancelled |= cause;
-    if (policy == ResetPolicy::Convert) factor *= reset->factor;
+    if (policy == ResetPolicy::Convert) factor *= reset.factor;
     if (!outcome || policy >= outcome->policy)
-      outcome = {reset->cause, std::string(history), policy};
+      outcome = {reset.cause, std::string(history), policy};
   }
   if (outcome && outcome->policy < ResetPolicy::Bypass) outcome->factor = factor;
   return outcome;

@@ -63,7 +63,7 @@ void sortByNode(std::vector<Entry>& entries, std::string_view member, const Node
           "name each node once");
 }
 
-/// Visits the entries of two sorted lists node by node, with null for a list that lacks the node.
+/// Visits two sorted lists node by node: the node's first entry, and then each list's or null.
 template <class Entry, class NodeOf, class Visit>
 void forEachPair(const std::vector<Entry>& earlier, const std::vector<Entry>& later,
                  const NodeOf& nodeOfEntry, const Visit& visit) {
@@ -73,9 +73,10 @@ void forEachPair(const std::vector<Entry>& earlier, const std::vector<Entry>& la
   };
   for (std::size_t first = 0, second = 0; first < earlier.size() || second < later.size();) {
     const auto order = keyOf(earlier, first) <=> keyOf(later, second);
+    const Entry& either = std::is_lteq(order) ? earlier[first] : later[second];
     const Entry* before = std::is_lteq(order) ? &earlier[first++] : nullptr;
     const Entry* after = std::is_gteq(order) ? &later[second++] : nullptr;
-    visit(std::invoke(nodeOfEntry, before != nullptr ? *before : *after), before, after);
+    visit(either, before, after);
   }
 }
 
@@ -188,7 +189,8 @@ std::optional<Transform> Timeline::poseOf(const Step& step, const Body* body) co
 void Timeline::poseBodies(const Step& earlier, const Step& later, double share) {
   const auto nodeOfBody = [](const Body& body) { return body.state.node; };
   forEachPair(earlier.bodies, later.bodies, nodeOfBody,
-              [&](NodeId node, const Body* before, const Body* after) {
+              [&](const Body& body, const Body* before, const Body* after) {
+                const NodeId node = body.state.node;
                 const std::optional<Transform> from = poseOf(earlier, before);
                 const std::optional<Transform> to = poseOf(later, after);
                 if (from) {
@@ -207,8 +209,8 @@ void Timeline::setLights(const Step& earlier, const Step& later, double share) {
   const auto part = static_cast<float>(share);
   forEachPair(
       earlier.lights, later.lights, &LightState::node,
-      [&](NodeId id, const LightState* before, const LightState* after) {
-        const LightState& from = before != nullptr ? *before : *after;
+      [&](const LightState& from, const LightState*, const LightState* after) {
+        const NodeId id = from.node;
         const LightState& to = after != nullptr ? *after : from;
         std::optional<Light> light = scene_->contains(id) ? scene_->node(id).light : std::nullopt;
         const vec3 color = lerp(from.color, to.color, part);

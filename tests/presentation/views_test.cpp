@@ -24,9 +24,9 @@ void film(const std::vector<View*>& views) {
   }
 }
 
-std::ptrdiff_t passesNamed(const View& view, std::string_view start) {
+std::ptrdiff_t passesNamed(const View& view, std::string_view part) {
   return std::ranges::count_if(view.report().graph->passes, [&](const GraphReport::Pass& pass) {
-    return !pass.culled && pass.name.starts_with(start);
+    return !pass.culled && pass.name.find(part) != std::string::npos;
   });
 }
 
@@ -76,13 +76,13 @@ TEST(TwoViews, SkyTablesAndLampShadowsAreMadeOnce) {
     scene.environment.atmosphere->haze += 0.5F;
     own.render({scene}, both).check();
     for (const std::string_view work :
-         {"SkyTransmittance", "SkyView", "PrefilterEnvironment", "Draw lampShadows"}) {
+         {"SkyTransmittance", "SkyView", "PrefilterEnvironment", " lampShadows"}) {
       EXPECT_GT(passesNamed(views[0], work), 0) << work;
       EXPECT_EQ(passesNamed(views[1], work), 0) << work;
     }
   }
   own.render({scene}, both).check();
-  EXPECT_EQ(passesNamed(views[0], "Draw ") + passesNamed(views[1], "Draw ") +
+  EXPECT_EQ(passesNamed(views[0], "Shadows ") + passesNamed(views[1], "Shadows ") +
                 passesNamed(views[0], "SkyView"),
             0);
 }
