@@ -55,18 +55,29 @@ Defines declareOutputs(std::span<const SurfaceOutput> outputs, const Graph& grap
 void dispatchBins(PassContext& gpu, const DrawContext& context, const VisibleSurfaces& surfaces,
                   const Shader& shader) {
   const draw::SceneTables& tables = context.gpuScene.tables();
-  for (const std::uint32_t index : binsOf(surfaces, tables)) {
+  const std::vector<std::uint32_t> bins = binsOf(surfaces, tables);
+  const auto bind = [&](std::uint32_t index) {
     const draw::Bin& bin = tables.drawables.bin(index);
     tables.drawables.geometry().page(bin.page).bind(gpu);
     bin.variant->bind(gpu);
+    if (surfaces.tileLists) gpu.setUniform("shadedBin", index);
+    return bin.specialize(shader);
+  };
+  const std::uint64_t compiled = context.device.counters().created.pipelines;
+  bool isReady = bins.size() < 3;
+  for (const std::uint32_t index : bins) {
     if (surfaces.tileLists) {
-      gpu.setUniform("shadedBin", index);
-      gpu.dispatchIndirect(bin.specialize(shader), gpu.getBuffer(surfaces.tileDispatches),
+      gpu.dispatchIndirect(bind(index), gpu.getBuffer(surfaces.tileDispatches),
                            index * sizeof(uvec4));
     } else {
       const Size size = context.renderSize;
-      gpu.dispatchGroups(bin.specialize(shader),
+      gpu.dispatchGroups(bind(index),
                          {divideUp(size.width, tileSide), divideUp(size.height, rowsPerGroup), 1});
+    }
+    // Where one variant had to be compiled, the others mostly have too.
+    if (!isReady && context.device.counters().created.pipelines != compiled) {
+      gpu.compileTogether(bins.size(), [&](std::size_t place) { return bind(bins[place]); });
+      isReady = true;
     }
   }
 }

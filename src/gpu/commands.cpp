@@ -136,6 +136,11 @@ void Commands::dispatch(const Shader& shader, uvec3 threads) {
   runGroups(state(), threads / size + glm::min(threads % size, 1U));
 }
 
+void Commands::compileTogether(std::size_t count,
+                               const std::function<Shader(std::size_t)>& choose) {
+  device().state().programs.computeTogether(count, choose, state().bindings);
+}
+
 void Commands::dispatchGroups(const Shader& shader, uvec3 groups) {
   prepareCompute(state(), shader);
   runGroups(state(), groups);

@@ -114,6 +114,7 @@ class Builder {
   }
 
   [[nodiscard]] WGPUShaderModule module() const { return module_.get(); }
+  [[nodiscard]] NativeShaderModule takeModule() { return std::move(module_); }
   [[nodiscard]] const wgsl::Module& declarations() const { return composed_.module; }
 
   /// The one that the shader names, or else the stage's only one; null if that is `optional`.
@@ -200,20 +201,32 @@ class Builder {
   NativeShaderModule module_;
 };
 
+ComputeDraft draftWith(Builder& builder) {
+  const wgsl::EntryPoint* entry = builder.entry(Stage::Compute);
+  ComputeDraft draft{.program = {.workgroupSize = entry->workgroupSize}, .entry = entry->name};
+  draft.layout = builder.layOut({entry}, draft.program);
+  draft.module = builder.takeModule();
+  return draft;
+}
+
 }  // namespace
+
+void ComputeDraft::link(WGPUDevice device) {
+  const WGPUComputePipelineDescriptor descriptor{
+      .layout = layout.get(), .compute = {.module = module.get(), .entryPoint = toNative(entry)}};
+  program.compute.reset(wgpuDeviceCreateComputePipeline(device, &descriptor));
+}
+
+ComputeDraft draftComputeProgram(DeviceState& device, const Shader& shader, Inquiry& inquiry) {
+  Builder builder(device, shader, inquiry);
+  return draftWith(builder);
+}
 
 Program buildComputeProgram(DeviceState& device, const Shader& shader, Inquiry& inquiry) {
   Builder builder(device, shader, inquiry);
-  const wgsl::EntryPoint* entry = builder.entry(Stage::Compute);
-  Program program{.workgroupSize = entry->workgroupSize};
-  const NativePipelineLayout layout = builder.layOut({entry}, program);
-  const WGPUComputePipelineDescriptor descriptor{
-      .layout = layout.get(),
-      .compute = {.module = builder.module(), .entryPoint = toNative(entry->name)}};
-  builder.link([&] {
-    program.compute.reset(wgpuDeviceCreateComputePipeline(device.device.get(), &descriptor));
-  });
-  return program;
+  ComputeDraft draft = draftWith(builder);
+  builder.link([&] { draft.link(device.device.get()); });
+  return std::move(draft.program);
 }
 
 Program buildRenderProgram(DeviceState& device, const Shader& shader, Inquiry& inquiry,

@@ -1,6 +1,9 @@
 #include "program_cache.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
 #include <type_traits>
 #include <weft/core/arena.hpp>
 
@@ -19,31 +22,77 @@ std::uint64_t hashBytes(const T& value) {
 
 }  // namespace
 
-template <class Build>
-std::shared_ptr<const Program> ProgramCache::find(const Shader& shader, const BindingTable& table,
-                                                  std::uint64_t stateHash, const Build& build) {
+std::shared_ptr<const Program> ProgramCache::Variants::suiting(Inquiry& inquiry) const {
+  const auto holds = [&](const Assumption& assumption) { return inquiry.holds(assumption); };
+  for (const std::shared_ptr<const Program>& program : programs) {
+    if (std::ranges::all_of(program->assumptions, holds)) return program;
+  }
+  return nullptr;
+}
+
+ProgramCache::Variants& ProgramCache::variantsOf(const Shader& shader, std::uint64_t stateHash) {
   std::uint64_t key = hashMix(hashMix(shader.source()->hash, stateHash), shader.defines().hash());
   for (const std::string& entry : shader.entries()) key = hashMix(key, hashText(entry));
   Variants& variants = variants_[key];
   variants.lastUse = device_.submissions;
   if (variants.source.expired()) variants.source = shader.source();
+  return variants;
+}
 
-  Inquiry inquiry(table, &device_);
-  for (const std::shared_ptr<const Program>& program : variants.programs) {
-    const auto holds = [&](const Assumption& assumption) { return inquiry.holds(assumption); };
-    if (std::ranges::all_of(program->assumptions, holds)) return program;
-  }
-  Program program = build(inquiry);
-  program.assumptions = inquiry.assumptions();
+std::shared_ptr<const Program> ProgramCache::add(Variants& variants, Program program) {
   ++device_.counters.created.pipelines;
   ++device_.counters.live.pipelines;
   return variants.programs.emplace_back(std::make_shared<Program>(std::move(program)));
+}
+
+template <class Build>
+std::shared_ptr<const Program> ProgramCache::find(const Shader& shader, const BindingTable& table,
+                                                  std::uint64_t stateHash, const Build& build) {
+  Variants& variants = variantsOf(shader, stateHash);
+  Inquiry inquiry(table, &device_);
+  if (auto program = variants.suiting(inquiry)) return program;
+  Program program = build(inquiry);
+  program.assumptions = inquiry.assumptions();
+  return add(variants, std::move(program));
 }
 
 std::shared_ptr<const Program> ProgramCache::compute(const Shader& shader,
                                                      const BindingTable& table) {
   return find(shader, table, 0,
               [&](Inquiry& inquiry) { return buildComputeProgram(device_, shader, inquiry); });
+}
+
+void ProgramCache::computeTogether(std::size_t count,
+                                   const std::function<Shader(std::size_t)>& choose,
+                                   const BindingTable& table) {
+  std::vector<Variants*> owners;
+  std::vector<ComputeDraft> drafts;
+  for (std::size_t index = 0; index < count; ++index) {
+    const Shader shader = choose(index);
+    Variants& variants = variantsOf(shader, 0);
+    Inquiry inquiry(table, &device_);
+    if (variants.suiting(inquiry) || std::ranges::count(owners, &variants) != 0) continue;
+    drafts.push_back(draftComputeProgram(device_, shader, inquiry));
+    drafts.back().program.assumptions = inquiry.assumptions();
+    owners.push_back(&variants);
+  }
+
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t index = next++; index < drafts.size(); index = next++)
+      drafts[index].link(device_.device.get());
+  };
+  // Error scopes belong to the device, so this one catches every thread's errors.
+  const auto error = device_.attempt([&] {
+    std::vector<std::future<void>> helpers;
+    while (helpers.size() + 1 <
+           std::min<std::size_t>(drafts.size(), std::thread::hardware_concurrency()))
+      helpers.push_back(std::async(std::launch::async | std::launch::deferred, work));
+    work();
+  });
+  if (error) return;
+  for (std::size_t index = 0; index < drafts.size(); ++index)
+    add(*owners[index], std::move(drafts[index].program));
 }
 
 std::shared_ptr<const Program> ProgramCache::render(const Shader& shader, const BindingTable& table,

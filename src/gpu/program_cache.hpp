@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <unordered_map>
 #include <weft/gpu/render_state.hpp>
@@ -37,6 +38,10 @@ class ProgramCache {
   std::shared_ptr<const Program> render(const Shader& shader, const BindingTable& table,
                                         const RenderState& state, const TargetFormats& targets);
 
+  /// Makes those that are missing side by side. If one fails, `compute` will meet it and say why.
+  void computeTogether(std::size_t count, const std::function<Shader(std::size_t)>& choose,
+                       const BindingTable& table);
+
   /// Drops the programs of shaders that no longer exist, such as those replaced by a reload.
   void trim();
 
@@ -45,7 +50,13 @@ class ProgramCache {
     std::weak_ptr<const ShaderSource> source;
     std::uint64_t lastUse = 0;
     std::vector<std::shared_ptr<const Program>> programs;
+
+    /// Null if none suits what is bound.
+    [[nodiscard]] std::shared_ptr<const Program> suiting(Inquiry& inquiry) const;
   };
+
+  Variants& variantsOf(const Shader& shader, std::uint64_t stateHash);
+  std::shared_ptr<const Program> add(Variants& variants, Program program);
 
   template <class Build>
   std::shared_ptr<const Program> find(const Shader& shader, const BindingTable& table,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <weft/core/arena.hpp>
@@ -63,6 +64,9 @@ class Commands {
   void dispatch(const Shader& shader, Size threads) {
     dispatch(shader, {threads.width, threads.height, 1});
   }
+  /// Compiles compute shaders on several threads, ahead of their dispatches. `choose` binds what
+  /// the shader of that index needs, and returns it.
+  void compileTogether(std::size_t count, const std::function<Shader(std::size_t)>& choose);
   void dispatchGroups(const Shader& shader, uvec3 groups);
   /// The counts are not checked: keep each at most 65,535.
   void dispatchIndirect(const Shader& shader, const Buffer& counts, std::uint64_t offset = 0);
