@@ -12,8 +12,10 @@ const BAND_PIXELS = 16u;
 const SLICE_COUNT = 64u;
 // The last slice is this many times as deep as the first.
 const SLICE_GROWTH = 32.0;
-// A list's count, and its lights. A count this large means that they did not fit.
-const LIST_WORDS = 32u;
+// A list is its count, and then its lights' indices in pairs of 16 bits.
+const LIST_WORDS = 16u;
+// In place of the count, where the lights or their indices do not fit.
+const NO_LIST = 31u;
 
 struct LightClusters {
   columns: u32,

@@ -61,16 +61,17 @@ var<storage> tileLights: array<u32>;
 // It takes two at a time, because each is one long chain of results that wait for each other.
 fn listedLights(list: u32, fragment: Fragment, brdf: Brdf) -> Reflected {
   var sum: Reflected;
-  let last = list + tileLights[list];
-  var entry = list + 1u;
+  let count = tileLights[list];
+  var done = 0u;
   loop {
-    let a = localIncident(tileLights[entry], fragment);
-    let b = localIncident(tileLights[min(entry + 1u, last)], fragment);
+    let pair = tileLights[list + 1u + done / 2u];
+    let a = localIncident(pair & 0xffffu, fragment);
+    let b = localIncident(pair >> 16u, fragment);
+    done += 2u;
     sum += reflectLight(brdf, a.toLight, a.illuminance) +
-      reflectLight(brdf, b.toLight, b.illuminance * f32(entry < last));
+      reflectLight(brdf, b.toLight, b.illuminance * f32(done <= count));
     continuing {
-      entry += 2u;
-      break if entry > last;
+      break if done >= count;
     }
   }
   return sum;
@@ -82,7 +83,7 @@ fn localLights(fragment: Fragment, brdf: Brdf) -> Reflected {
 #if has(tileLights) && FROM_VISIBILITY
   let list = listOf(shadedTile);
   isLit = tileLights[list] != 0u;
-  if (isLit && tileLights[list] < LIST_WORDS) {
+  if (isLit && tileLights[list] != NO_LIST) {
     return listedLights(list, fragment, brdf);
   }
 #endif

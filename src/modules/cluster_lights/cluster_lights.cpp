@@ -11,7 +11,7 @@ namespace {
 // As in weft/clusters.wgsl.
 constexpr std::uint32_t bandPixels = 16;
 constexpr std::uint32_t sliceCount = 64;
-constexpr std::uint32_t listWords = 32;
+constexpr std::uint32_t listWords = 16;
 
 std::uint32_t localLightCount(const GpuScene& scene) {
   return static_cast<std::uint32_t>(scene.lights().size()) - scene.directionalLightCount();

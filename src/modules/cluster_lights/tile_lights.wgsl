@@ -52,10 +52,11 @@ fn bitsOfTile(bands: vec3u, word: u32) -> u32 {
   return lightMasks[bands.x + word] & lightMasks[bands.y + word];
 }
 
-// Returns how many it found, and stops at one more than a list holds.
+// Returns the count.
 fn fillList(tile: vec2u, box: Box) -> u32 {
   let bands = bandsAt(tile * BAND_PIXELS, 0.0);
   var count = 0u;
+  var previous = 0u;
   for (var summary = 0u; summary < lightClusters.summaryWords; summary++) {
     for (var words = bitsOfTile(bands, summary); words != 0u; words &= words - 1u) {
       let word = 32u * summary + firstTrailingBit(words);
@@ -64,10 +65,12 @@ fn fillList(tile: vec2u, box: Box) -> u32 {
         let index = lightInfo.directionalCount + 32u * word + firstTrailingBit(bits);
         if (reaches(lights[index], box)) {
           count++;
-          if (count == LIST_WORDS) {
-            return count;
+          if (count == NO_LIST || index > 0xffffu) {
+            return NO_LIST;
           }
-          lists[listOf(tile) + count] = index;
+          // An odd one out is paired with itself.
+          previous = select(previous, index, count % 2u == 1u);
+          lists[listOf(tile) + (count + 1u) / 2u] = previous | (index << 16u);
         }
       }
     }
