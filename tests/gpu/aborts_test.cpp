@@ -57,7 +57,13 @@ class Monkey {
   }
 
   void act() {
-    tolerate([&] { oneIn(4) ? changeResources() : (drawing_ && !oneIn(8) ? draw() : record()); });
+    tolerate([&] {
+      if (oneIn(4)) {
+        changeResources();
+      } else {
+        drawing_ && !oneIn(8) ? draw() : record();
+      }
+    });
   }
 
   void submit() {
