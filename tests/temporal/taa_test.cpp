@@ -184,6 +184,30 @@ TEST(Taa, AShadowThatMovesLeavesNothingBeyondAPixel) {
   }
 }
 
+TEST(Taa, ALightThatGoesOutLeavesNoGhostOnEdgesOrWires) {
+  Scene scene;
+  scene.environment = Environment::uniform(vec3(0.5));
+  // Their edges stay, so the old light around them fits between the new samples.
+  addShape(scene, shapes::quad({0.5, 0.5}), unlit(white), turnedAboutZ(0.6, {0.5, 0.5, 0}));
+  addShape(scene, shapes::sphere(0.2F), unlit(white), at(-0.2, 0.5));
+  addShape(scene, shapes::box(vec3(0.5)), lambertian(), turnedAboutZ(0.3, {0.3, -0.4, 0}));
+  addShape(scene, shapes::quad({0.3 / 32, 3}), lambertian(vec3(0.1)),
+           turnedAboutZ(0.03, {-0.7, 0, 1}));
+  addShape(scene, shapes::quad({0.4, 3}), unlit(black), at(-0.7, 0));
+  View view = temporalView(frontCamera(), {64, 64});
+  view.format = Format::RGBA8Unorm;
+  View neverLit = view;
+  afterFrames(scene, view, 48);
+  scene.environment = {};
+  const Image image = afterFrames(scene, view, 30);
+  // Partly covered pixels differ by which samples each has averaged.
+  const Image dark = afterFrames(scene, neverLit, 78);
+  const auto expected = [&](auto x, auto y) {
+    return dark.at(x, y).r < 0.1F ? black : image.at(x, y);
+  };
+  EXPECT_TRUE(matches(image, expected, 2.0F / 255));
+}
+
 TEST(Taa, StarsLeaveNoTrails) {
   Scene scene;
   scene.environment =

@@ -22,7 +22,7 @@ struct Uniforms {
   float falloff;
   float meanWeight;
   std::uint32_t leastBreadth;
-  std::uint32_t ridgeFades;
+  std::uint32_t ridgeAgeing;
 };
 
 /// What a view remembers beside its textures.
@@ -43,11 +43,16 @@ double upscaling(const DrawContext& draw) {
                    static_cast<double>(draw.renderSize.area()));
 }
 
-/// A cycle gives every output pixel at least eight samples. Taking the lattice in bit-reversed
-/// order spreads any run of frames over the pixel. It favours one axis, so the second half of a
-/// cycle swaps the two, which still leaves one sample in each row and column.
+/// A cycle of jitter gives every output pixel at least eight samples.
+std::uint32_t phasesFor(double ratio) {
+  return std::bit_ceil(std::max(16U, std::uint32_t(8 * ratio * ratio)));
+}
+
+/// Taking the lattice in bit-reversed order spreads any run of frames over the pixel. It favours
+/// one axis, so the second half of a cycle swaps the two, which still leaves one sample in each row
+/// and column.
 vec2 jitterOf(std::uint32_t frame, double ratio) {
-  const std::uint32_t phases = std::bit_ceil(std::max(16U, std::uint32_t(8 * ratio * ratio)));
+  const std::uint32_t phases = phasesFor(ratio);
   std::uint32_t reversed = 0;
   for (std::uint32_t bit = 1; bit < phases; bit *= 2)
     reversed = 2 * reversed + ((frame & bit) != 0 ? 1 : 0);
@@ -73,8 +78,8 @@ Uniforms uniformsOf(const ModuleContext& context, const Memory& memory) {
           .falloff = static_cast<float>(falloff),
           .meanWeight = static_cast<float>(meanAlongAxis * meanAlongAxis),
           .leastBreadth = moves ? breadthInMotion : 2,
-          // The tip of a passing shadow is a ridge too, and must not linger.
-          .ridgeFades = moves || context.frame.index % 4 == 0 ? 1U : 0U};
+          // Ridges last a cycle of jitter, but less where one may be a passing shadow's tip.
+          .ridgeAgeing = moves || context.frame.index % (phasesFor(ratio) / 4) == 0 ? 1U : 0U};
 }
 
 TextureHandle storeNew(PassBuilder& pass, Name name, TextureDesc desc, std::string_view domain) {

@@ -19,8 +19,8 @@ struct Taa {
   meanWeight: f32,
   // The least breadth of a surface whose going is believed, at a slow pixel.
   leastBreadth: u32,
-  // Whether remembered ridges lose a step in this frame.
-  ridgeFades: u32,
+  // What this frame adds to the age of ridges.
+  ridgeAgeing: u32,
 }
 
 var<uniform> taa: Taa;
@@ -43,12 +43,32 @@ var taaRejection: texture_storage_2d<$format(taaRejection), write>;
 // many samples of an output pixel long.
 const BLURRING_SPEED = 0.5;
 const MOVING_SAMPLES = 2.2;
+// A ridge that has not come back by this age has gone.
+const RIDGE_LIFE = 5u;
+// The share by which an even area must change in one frame to count as lit anew, and the
+// history that it must have had. A shorter one may just have caught a wire.
+const RELIT = 0.05;
+const SETTLED_FRAMES = 10.0;
 
 struct Past {
   colors: mat4x4f,
   // With no frames if the surface was not seen.
   state: QuadState,
 }
+
+#if has(previousColor)
+fn framesTowards(quad: Quad, side: vec2f) -> vec4u {
+  let uv = 0.5 * (quad.center + side) / vec2f(textureDimensions(previousState));
+  return textureGather(0, previousState, nearestClamp, uv) & vec4u(FRAMES_MASK);
+}
+
+// Old light on an edge fits in the box of the new samples. Only the even areas beside it can tell.
+fn isBesideRelit(quad: Quad) -> bool {
+  let falling = min(framesTowards(quad, vec2f(-1.0)), framesTowards(quad, vec2f(1.0)));
+  let rising = min(framesTowards(quad, vec2f(-1.0, 1.0)), framesTowards(quad, vec2f(1.0, -1.0)));
+  return any(min(falling, rising) == vec4u(0u));
+}
+#endif
 
 fn reproject(quad: Quad, motion: Motion) -> Past {
   var past: Past;
@@ -63,8 +83,13 @@ fn reproject(quad: Quad, motion: Motion) -> Past {
     uncovered = nearestFarAround(quad) >= motion.hiddenBefore;
   }
 #endif
-  past.state.frames *= f32(!uncovered);
-  let keepsRidge = motion.speed < MOVING_SPEED && past.state.frames > 0.0;
+  var isRelit = false;
+  if (motion.speed < MOVING_SPEED) {
+    isRelit = isBesideRelit(quad);
+  }
+  let keepsRidge = motion.speed < MOVING_SPEED && !uncovered && !isRelit;
+  // Next to nothing, since with none a pixel would start from a blur of the samples around it.
+  past.state.frames = select(past.state.frames, 0.002, isRelit) * f32(!uncovered);
   past.state.ridge *= select(0.0, taa.historyScale, keepsRidge);
 #endif
   return past;
@@ -102,6 +127,8 @@ fn trustIn(state: QuadState, quad: Quad, motion: Motion) -> Trust {
 struct Blend {
   color: vec4f,
   isFresh: bool,
+  // History was far from samples that agree.
+  isRelit: bool,
   // How far history had to be moved, from 0 to 1.
   clipped: f32,
   // The new sample's.
@@ -115,7 +142,7 @@ fn lerp(a: vec4f, b: vec4f, t: f32) -> vec4f {
 // The box is the samples' range. At rest it grows by any ridge that they have just missed, so that
 // detail thinner than a pixel does not flicker.
 fn clipToBox(color: vec4f, least: vec4f, most: vec4f, ridge: f32) -> vec4f {
-  let missed = max(1.25 * ridge - lumaOf(most - least), 0.0);
+  let missed = max(ridge - lumaOf(most - least), 0.0);
   let margin = vec4f(vec3f(missed), f32(missed > 0.0));
   return clamp(color, least - margin, most + margin);
 }
@@ -138,8 +165,11 @@ fn blend(history: vec4f, trust: Trust, quad: Quad, around: Neighborhood, index: 
   let kept = clipToBox(found, around.least[index], around.most[index], trust.ridge);
   let old = lerp(kept, clamp(kept, leastOf(near), mostOf(near)), trust.tightness);
   // History that had to be moved far is of something else, and soon gives way.
-  let moved = lumaOf(abs(kept - found)) / (abs(lumaOf(max(kept, found))) + 1e-9);
+  let change = lumaOf(abs(kept - found));
+  let moved = change / (abs(lumaOf(max(kept, found))) + 1e-9);
   let clipped = select(min(moved, 1.0), 1.0, isFresh);
+  let isEven = lumaOf(around.most[index] - around.least[index]) < 0.25 * change;
+  let isRelit = !isFresh && isEven && moved > RELIT;
   // A glint that one sample catches would flash, so the brighter of the two counts for less.
   let lumas = vec2f(lumaOf(fresh), lumaOf(old));
   let contrast = (lumas.x - lumas.y) / (abs(lumas.x) + abs(lumas.y) + 1e-9);
@@ -147,7 +177,7 @@ fn blend(history: vec4f, trust: Trust, quad: Quad, around: Neighborhood, index: 
   let weight = exp(-taa.falloff * dot(away, away)) * (1.0 - 0.4 * trust.blur * contrast);
   let frames = trust.frames * (1.0 - clipped);
   let share = weight / (weight + frames * taa.meanWeight);
-  return Blend(lerp(old, fresh, share), isFresh, clipped, share);
+  return Blend(lerp(old, fresh, share), isFresh, isRelit, clipped, share);
 }
 
 // A store may round towards zero, which a long history would add up to a visible loss.
@@ -155,8 +185,9 @@ fn roundToHalf(color: vec4f) -> vec4f {
   return bitcast<vec4f>((bitcast<vec4u>(color) + 0x1000u) & vec4u(0xffffe000u));
 }
 
-// Returns how far its history was clipped.
-fn resolvePixel(history: vec4f, trust: Trust, quad: Quad, around: Neighborhood, index: u32) -> f32 {
+fn resolvePixel(
+  history: vec4f, trust: Trust, quad: Quad, around: Neighborhood, index: u32
+) -> Blend {
   let position = pixelOf(quad, cornerOf(index));
   let blended = blend(history, trust, quad, around, index);
   var color = blended.color;
@@ -179,7 +210,7 @@ fn resolvePixel(history: vec4f, trust: Trust, quad: Quad, around: Neighborhood, 
     textureStore(taaRejection, pixel, finiteColor(vec4f(shown, 1.0)));
 #endif
   }
-  return blended.clipped;
+  return blended;
 }
 
 @compute @workgroup_size(64)
@@ -192,17 +223,23 @@ fn resolve(@builtin(global_invocation_id) id: vec3u) {
   let past = reproject(quad, motion);
   let around = neighborhoodOf(quad);
   let trust = trustIn(past.state, quad, motion);
-  let clipped = vec4f(
-    resolvePixel(past.colors[0], trust, quad, around, 0u),
-    resolvePixel(past.colors[1], trust, quad, around, 1u),
-    resolvePixel(past.colors[2], trust, quad, around, 2u),
-    resolvePixel(past.colors[3], trust, quad, around, 3u));
+  let a = resolvePixel(past.colors[0], trust, quad, around, 0u);
+  let b = resolvePixel(past.colors[1], trust, quad, around, 1u);
+  let c = resolvePixel(past.colors[2], trust, quad, around, 2u);
+  let d = resolvePixel(past.colors[3], trust, quad, around, 3u);
 
-  let faded = past.state.ridge * select(1.0, RIDGE_STEP, taa.ridgeFades != 0u);
-  let ridge = select(max(faded, around.ridge), 0.0, motion.speed > MOVING_SPEED);
-  // What moves by more than the jitter cannot be mistaken for it.
-  let breadth = select(motion.breadth, WHOLE, motion.speed > 1.0);
-  let frames = trust.frames * (1.0 - dot(clipped, vec4f(0.25))) + 1.0;
-  let state = QuadState(motion.depth, breadth, ridge, frames);
+  let isSlow = motion.speed < MOVING_SPEED;
+  let age = past.state.ridgeAge + taa.ridgeAgeing;
+  let remembered = select(0.0, past.state.ridge, age < RIDGE_LIFE);
+  let clipped = 0.25 * (a.clipped + b.clipped + c.clipped + d.clipped);
+  let isSettled = isSlow && trust.frames >= SETTLED_FRAMES;
+  let isRelit = isSettled && a.isRelit && b.isRelit && c.isRelit && d.isRelit;
+  let state = QuadState(
+    motion.depth,
+    // What moves by more than the jitter cannot be mistaken for it.
+    select(motion.breadth, WHOLE, motion.speed > 1.0),
+    select(0.0, max(remembered, around.ridge), isSlow),
+    select(age, 0u, max(around.ridge, 0.0) >= 0.4 * remembered),
+    select(trust.frames * (1.0 - clipped) + 1.0, 0.0, isRelit));
   textureStore(nextState, id.xy, vec4u(select(0u, packState(state), around.isFinite)));
 }
