@@ -33,7 +33,8 @@ sanitize:
 	@scripts/install-deps test
 	cmake --preset sanitize
 	cmake --build build-sanitize
-	ctest --test-dir build-sanitize -j2 --output-on-failure --no-tests=error
+	LSAN_OPTIONS='suppressions="$(CURDIR)/tests/leaks.supp":print_suppressions=0' \
+	  ctest --test-dir build-sanitize -j2 --output-on-failure --no-tests=error
 
 # Ten minutes for each parser, or as in: make fuzz FUZZ="60 gltf"
 fuzz:
