@@ -154,6 +154,25 @@ std::vector<ClipState> statesOfAllClips(const Scene& scene, std::span<const Clip
   return all;
 }
 
+template <class T>
+void prefetch(const T& object) {
+  constexpr std::size_t cacheLine = 64;
+  const std::span bytes = std::as_bytes(std::span(&object, 1));
+  for (std::size_t at = 0; at < bytes.size(); at += cacheLine) __builtin_prefetch(&bytes[at]);
+  __builtin_prefetch(&bytes.back());
+}
+
+void prefetchTargetAndKeys(const Scene& scene, const NodeAnimation& node) {
+  prefetch(scene.node(node.node).transform);
+  for (const auto member : tracks) {
+    const Track& track = node.*member;
+    if (track.times.empty()) continue;
+    __builtin_prefetch(track.times.data());
+    __builtin_prefetch(&track.times.back());
+    __builtin_prefetch(track.values.data());
+  }
+}
+
 void poseNode(Scene& scene, std::span<const ClipState> states, std::span<const Part> parts,
               std::uint32_t first) {
   const NodeAnimation& own = *parts[first].animation;
@@ -211,8 +230,15 @@ void poseScene(Scene& scene, std::span<const ClipState> states) {
       parts.push_back({&node, state, std::exchange(firstParts[node.node.index], index)});
     }
   }
-  for (const std::uint32_t first : firstParts) {
-    if (first != Part::none) poseNode(scene, all, parts, first);
+  std::erase(firstParts, Part::none);
+  // Each node's data is scattered over the heap, so it is fetched some nodes ahead.
+  constexpr std::size_t lead = 6;
+  for (std::size_t at = 0; at < firstParts.size(); ++at) {
+    if (at + 2 * lead < firstParts.size()) {
+      prefetch(*parts[firstParts[at + 2 * lead]].animation);
+      prefetchTargetAndKeys(scene, *parts[firstParts[at + lead]].animation);
+    }
+    poseNode(scene, all, parts, firstParts[at]);
   }
 }
 
