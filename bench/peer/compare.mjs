@@ -18,8 +18,17 @@ import { comparisonTable, passTable } from './table.mjs';
 const USAGE =
   'usage: compare.mjs [--weft PROGRAM] [--scenes A,B] [--size WxH] [--frames N] [--seed N]\n' +
   '                   [--starts N] [--no-quality] [--out FOLDER]';
-/** Those that tend to be fastest come first, so that the others can give up early. */
-const THREE_PATHS = ['instanced', 'batched', 'meshlet', 'bundle', 'default'];
+const THREE_PATHS = ['default', 'bundle', 'instanced', 'batched', 'meshlet'];
+/**
+ * Paths that take long to run and cannot win: a draw for each of 10,000 objects, and merging
+ * objects that share nothing.
+ * @type {Record<string, string[]>}
+ */
+const HOPELESS = {
+  city: ['default'],
+  moving: ['default', 'bundle'],
+  textured: ['instanced', 'batched', 'meshlet'],
+};
 
 class UsageError extends Error {}
 
@@ -70,9 +79,9 @@ async function timeScene(job, scene) {
   const { size, frames } = job;
   /** @param {string} name */
   const pictureOf = (name) => `${stemOf(job, scene, name)}.png`;
-  /** @param {Run} run @param {string} name @param {number} [giveUpMs] */
-  const time = async (run, name, giveUpMs) => {
-    const figures = await run({ size, frames, warmup: frames, giveUpMs, picture: pictureOf(name) });
+  /** @param {Run} run @param {string} name */
+  const time = async (run, name) => {
+    const figures = await run({ size, frames, warmup: frames, picture: pictureOf(name) });
     console.error(`${scene}, ${name}: ${figures.frameMs.toFixed(2)} ms`);
     return { run, figures };
   };
@@ -80,10 +89,9 @@ async function timeScene(job, scene) {
   const weft = await time(weftRun(job, scene), 'weft');
   /** @type {Contender[]} */
   const paths = [];
-  for (const path of THREE_PATHS) {
-    const best = Math.min(...paths.map(({ figures }) => figures.frameMs));
+  for (const path of THREE_PATHS.filter((name) => !HOPELESS[scene]?.includes(name))) {
     try {
-      paths.push(await time(threeRun(job, scene, path), path, 2 * best));
+      paths.push(await time(threeRun(job, scene, path), path));
     } catch (error) {
       console.error(`${scene}, ${path}: left out. ${messageOf(error)}`);
     }
@@ -91,10 +99,7 @@ async function timeScene(job, scene) {
   if (paths.length === 0) throw new Error(`three.js could not draw ${scene} by any path`);
   requireSameAdapter(weft.figures.adapter, paths[0].figures.adapter);
   await restart([weft], job);
-  await restart(
-    paths.filter(({ figures }) => !figures.report.gaveUp),
-    job,
-  );
+  await restart(paths, job);
 
   const three = paths.map(({ figures }) => figures).sort((a, b) => a.frameMs - b.frameMs);
   joinPictures(pictureOf('weft'), pictureOf(three[0].name), join(job.out, `${scene}.png`));
@@ -162,6 +167,18 @@ async function readJob() {
   };
 }
 
+/** Returns the tables. @param {Job} job @param {SceneResult[]} results All so far. */
+function writeReport(job, results) {
+  const { weft, three } = results[0];
+  const heading =
+    `Weft and ${three[0].report.renderer} on ${weft.adapter}: ` +
+    `${job.size}, seed ${job.seed}, medians of ${job.frames} frames`;
+  const text = `${heading}\n\n${comparisonTable(results)}\n\n${passTable(results)}\n`;
+  writeFileSync(join(job.out, 'table.md'), text);
+  writeFileSync(join(job.out, 'results.json'), JSON.stringify({ job, results }, null, 1));
+  return text;
+}
+
 async function main() {
   const job = await readJob();
   for (const folder of ['pictures', 'scenes'])
@@ -172,18 +189,11 @@ async function main() {
   for (const scene of job.scenes) {
     writeScene(scene, job.seed, sceneFile(job, scene));
     results.push(await timeScene(job, scene));
+    writeReport(job, results);
   }
   // Nothing is timed from here on, so all may run at once.
   if (job.quality) await Promise.all(results.map((result) => judgePictures(job, result)));
-
-  const { weft, three } = results[0];
-  const heading =
-    `Weft and ${three[0].report.renderer} on ${weft.adapter}: ` +
-    `${job.size}, seed ${job.seed}, medians of ${job.frames} frames`;
-  const text = `${heading}\n\n${comparisonTable(results)}\n\n${passTable(results)}\n`;
-  writeFileSync(join(job.out, 'table.md'), text);
-  writeFileSync(join(job.out, 'results.json'), JSON.stringify({ job, results }, null, 1));
-  console.log(`${text}\nPictures, with Weft on the left:`);
+  console.log(`${writeReport(job, results)}\nPictures, with Weft on the left:`);
   for (const { scene } of results) console.log(`  ${join(job.out, `${scene}.png`)}`);
 }
 

@@ -331,25 +331,21 @@ export class Headless {
 
   /**
    * @param {() => void} frame
-   * @param {{ frames: number, warmup: number, giveUpMs: number, out: string, profile: boolean }}
-   *   options
+   * @param {{ frames: number, warmup: number, out: string, profile: boolean }} options
    */
-  async measure(frame, { frames, warmup, giveUpMs, out, profile }) {
+  async measure(frame, { frames, warmup, out, profile }) {
     frame();
     await this.wait();
     const firstImageMs = Math.round(performance.now());
-    const trial = Math.min(warmup, 5);
-    const hopeless = trial > 0 && (await this.timeDrained(frame, trial)).cpuMs > giveUpMs;
-    if (warmup > trial && !hopeless) await this.timeDrained(frame, warmup - trial);
+    if (warmup > 0) await this.timeDrained(frame, warmup);
     const report = {
       adapter: this.adapter.device,
       driver: this.adapter.description,
       firstImageMs,
-      gaveUp: hopeless,
-      ...(await this.timeDrained(frame, hopeless ? 1 : frames)),
+      ...(await this.timeDrained(frame, frames)),
       ...this.memory(),
     };
-    if (out && !hopeless) await this.savePng(out);
+    if (out) await this.savePng(out);
     if (profile)
       Object.assign(
         report,

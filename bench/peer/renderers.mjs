@@ -22,7 +22,6 @@ import { sub } from './shape.mjs';
  * @property {('ao' | 'traa' | 'bloom')[]} [effects] All, unless it is given.
  * @property {number} [time] Of the first frame, in seconds.
  * @property {string} [picture] Gets the last frame.
- * @property {number} [giveUpMs] A three.js path stops early if it needs this much CPU time.
  *
  * @typedef {object} Figures
  * @property {string} name "weft", or a path of three.mjs.
@@ -93,12 +92,12 @@ export function weftRun(job, scene) {
 
 /** @param {Job} job @param {string} scene @param {string} path @returns {Run} */
 export function threeRun(job, scene, path) {
-  return async ({ size, frames, warmup, time, picture, giveUpMs, effects = ALL_EFFECTS }) => {
+  return async ({ size, frames, warmup, time, picture, effects = ALL_EFFECTS }) => {
     // A light cluster that covers too much of a small picture overflows, and loses lights.
     const tile = Math.min(32, Math.ceil(parseInt(size) / 40));
     const report = await jsonFrom(process.execPath, [
       ...[beside('three.mjs'), sceneFile(job, scene)],
-      ...flags({ size, frames, warmup, time, path, out: picture, 'give-up': giveUpMs }),
+      ...flags({ size, frames, warmup, time, path, out: picture }),
       ...flags({ post: [...effects, 'lut'].join(','), shadow: 'cached', ao: 'mrt' }),
       ...flags({ clusters: `${tile},24,64` }),
     ]);

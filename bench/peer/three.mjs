@@ -26,7 +26,6 @@ const OPTIONS = {
   frames: ['30', /^[1-9]\d*$/],
   warmup: ['10', /^\d+$/],
   time: ['0', /^\d+(\.\d+)?$/],
-  'give-up': ['Infinity', /^(Infinity|\d+(\.\d+)?)$/],
   post: ['full', /^(full|none|(ao|traa|bloom|lut)(,(ao|traa|bloom|lut))*)$/],
   ao: ['mrt', /^(mrt|prepass)$/],
   path: ['default', /^(default|bundle|instanced|batched|meshlet)$/],
@@ -246,7 +245,6 @@ function frame() {
 const report = await headless.measure(frame, {
   frames: +args.frames,
   warmup: +args.warmup,
-  giveUpMs: +args['give-up'],
   out: args.out,
   profile: args.profile === 'on',
 });

@@ -91,6 +91,12 @@ class Player {
     return samples;
   }
 
+  /// Long enough for a GPU to raise its clock, which falls while a large scene is being built.
+  void warmUp() {
+    run(2);
+    for (const double end = millisecondsSinceStart() + 300; millisecondsSinceStart() < end;) next();
+  }
+
   /// The modules that took the most GPU time in further frames, over all views.
   std::string costliestModules(std::uint32_t frames) {
     std::map<std::string, double> times;
@@ -156,7 +162,7 @@ void timeCase(const Device& device, const Case& work, std::uint32_t count, const
   for (const char* key : work.enabled) view.settings.set(key, "true");
   Player player(device, work.build(count), view, work.views);
   const double first = player.next().frameMs;
-  player.run(std::min(options.frames, 10U));
+  player.warmUp();
   const std::vector<FrameSample> samples = player.run(options.frames);
   printRow({name, figure(meanOf(samples, &FrameSample::frameMs)),
             figure(std::ranges::max(samples, {}, &FrameSample::frameMs).frameMs),

@@ -42,8 +42,8 @@ std::vector<std::string> slotNames(std::string_view prefix) {
 
 /// The body of the WGSL function that samples a map. Each image has a slot, even where two share a
 /// texture, so that the code does not depend on their sizes.
-std::string samplingCode(const MapUse& use, std::size_t index, std::vector<ImageUse>& slots,
-                         MaterialVariant& variant) {
+std::string samplingCode(const MapUse& use, std::size_t index, std::string_view sample,
+                         std::vector<ImageUse>& slots, MaterialVariant& variant) {
   const TextureMap& map = use.map;
   if (!map) return "return vec4f(1.0);";
   variant.defines = variant.defines.with(map.uvSet == 0 ? "UV0" : "UV1");
@@ -51,8 +51,9 @@ std::string samplingCode(const MapUse& use, std::size_t index, std::vector<Image
   if (isTransformed(map)) uv = fmt::format("transformUv({}, transform)", uv);
   return fmt::format(
       "let transform = mapTransform(f, {}u); "
-      "return sampleMap(materialTexture{}, materialSampler{}, transform.layer, {});",
-      index, slotOf(slots, {map.image.index, use.srgb}), slotOf(variant.samplers, map.sampler), uv);
+      "return {}(materialTexture{}, materialSampler{}, transform.layer, {});",
+      index, sample, slotOf(slots, {map.image.index, use.srgb}),
+      slotOf(variant.samplers, map.sampler), uv);
 }
 
 void addMaps(const Material& material, const MaterialImages& images, MaterialVariant& variant) {
@@ -61,7 +62,12 @@ void addMaps(const Material& material, const MaterialImages& images, MaterialVar
   std::size_t index = 0;
   for (const MapUse& use : mapsOf(material)) {
     code += fmt::format("fn {}(f: Fragment) -> vec4f {{ {} }} ", use.name,
-                        samplingCode(use, index++, slots, variant));
+                        samplingCode(use, index++, "sampleMap", slots, variant));
+  }
+  if (material.alphaMode == AlphaMode::Mask) {
+    // The base colour again, for isCovered.
+    code += fmt::format("fn maskMap(f: Fragment) -> vec4f {{ {} }} ",
+                        samplingCode(mapsOf(material).front(), 0, "sampleInQuad", slots, variant));
   }
   for (std::size_t slot = 0; slot < slots.size(); ++slot) {
     code += fmt::format("@group(3) var materialTexture{}: texture_2d_array<f32>; ", slot);
@@ -93,7 +99,7 @@ void addCode(const MaterialCode& code, MaterialVariant& variant) {
                 "a material's code defines neither customSurface nor displace", {.file = name});
   }
   if (variant.changesSurface) variant.defines = variant.defines.with("CUSTOM_SURFACE").with("UV0");
-  variant.key = hashMix(hashMix(variant.key, hashText(name)), hashText(code.wgsl));
+  variant.key = hashMix(variant.key, sourceHashOf(variant.code));
 }
 
 }  // namespace

@@ -323,4 +323,8 @@ wgsl::Module reflect(const Shader& shader) {
   return gpu::compose(shader, inquiry).module;
 }
 
+std::uint64_t sourceHashOf(const Shader& shader) {
+  return shader.source()->hash;
+}
+
 }  // namespace weft

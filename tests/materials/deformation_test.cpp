@@ -5,6 +5,7 @@
 #include <weft/scene/deformation.hpp>
 #include <weft/scene/shapes.hpp>
 
+#include "support/assets.hpp"
 #include "support/errors.hpp"
 #include "support/opaque_paths.hpp"
 
@@ -181,6 +182,21 @@ TEST_P(Deformed, BrokenCodeNamesItsLineAndCanBeMended) {
   EXPECT_TRUE(fails(ErrorCode::ShaderInvalid, [&] { return render(); }, {"customSurface"}));
   scene.setMaterial(material, unlit(vec4(1)));
   EXPECT_TRUE(matches(render(), vec4(1), 0));
+}
+
+TEST_P(Deformed, CodeFollowsAnIncludeWhenItsMaterialIsSetAgain) {
+  TemporaryFolder folder;
+  Material material = unlit(vec4(1));
+  material.code = std::make_shared<MaterialCode>(MaterialCode{folder.path("main.wgsl"), R"(
+#include "grey.wgsl"
+fn customSurface(p: SurfacePoint, s: ptr<function, Surface>) { (*s).baseColor = vec3f(GREY); })"});
+  const MeshId mesh = scene.addMesh(shapes::quad(vec2(2)), material);
+  scene.addNode({.mesh = mesh});
+  for (const float grey : {0.25F, 0.5F}) {
+    folder.write("grey.wgsl", "const GREY = " + std::to_string(grey) + ";");
+    scene.setMaterial(scene.mesh(mesh).primitives[0].material, material);
+    EXPECT_TRUE(matches(render(), vec4(vec3(grey), 1), 0));
+  }
 }
 
 }  // namespace

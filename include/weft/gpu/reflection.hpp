@@ -69,4 +69,7 @@ wgsl::Module reflect(const Shader& shader);
 /// ShaderInvalid with the file, line and column.
 wgsl::Module reflectChecked(const Device& device, const Shader& shader);
 
+/// Of its name and text, and those of the files that it includes.
+std::uint64_t sourceHashOf(const Shader& shader);
+
 }  // namespace weft

@@ -33,6 +33,11 @@ fn sampleMap(images: texture_2d_array<f32>, filtering: sampler, layer: u32, uv: 
   return textureSampleGrad(images, filtering, uv.value, layer, uv.dx * scale, uv.dy * scale);
 }
 
+// The same for a fragment shader whose quad is still whole. A GPU's own gradients are much faster.
+fn sampleInQuad(images: texture_2d_array<f32>, filtering: sampler, layer: u32, uv: Uv) -> vec4f {
+  return textureSampleBias(images, filtering, uv.value, layer, log2(view.gradientScale));
+}
+
 // The textures, and a function for each map, such as `fn baseColorMap(f: Fragment) -> vec4f`.
 $MATERIAL_MAPS
 
@@ -138,7 +143,8 @@ fn isCovered(fragment: Fragment) -> bool {
 #if ALPHA_MASK && CUSTOM_SURFACE
   return authoredSurface(fragment).alpha >= factorsOf(fragment).alphaCutoff;
 #elif ALPHA_MASK
-  return baseColorOf(fragment).a >= factorsOf(fragment).alphaCutoff;
+  let factors = factorsOf(fragment);
+  return factors.baseColor.a * maskMap(fragment).a * fragment.color.a >= factors.alphaCutoff;
 #else
   return true;
 #endif
