@@ -213,9 +213,11 @@ float Simplifier::measureFan(float distanceFactor) {
   ties_.clear();
   const auto tie = [&](std::uint32_t vertex, std::uint32_t side) {
     const auto [blade, weights] = match(positions[vertex], side);
-    error = blade != nullptr
-                ? std::max(error, deviation_.of(vertex, blade->moved(), weights, distanceFactor))
-                : never;
+    if (blade == nullptr) {
+      error = never;
+      return false;
+    }
+    error = std::max(error, deviation_.of(vertex, blade->moved(), weights, distanceFactor));
     if (error <= allowed_) ties_.emplace_back(vertex, blade->corner / 3);
     return error <= allowed_;
   };

@@ -186,6 +186,7 @@ bool Device::hasFinished(std::uint64_t submission) const {
   if (!self.watchedHasFinished) {
     self.watchedSubmission = self.lastSubmission;
     self.watchedHasFinished = std::make_shared<std::atomic<bool>>();
+    // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the callback frees its flag.
     wgpuQueueOnSubmittedWorkDone(
         self.queue.get(), {.mode = WGPUCallbackMode_AllowSpontaneous,
                            .callback =
@@ -196,6 +197,7 @@ bool Device::hasFinished(std::uint64_t submission) const {
                            .userdata1 = std::make_unique<Flag>(self.watchedHasFinished).release()});
   }
   self.poll();
+  // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
   return isKnown();
 }
 

@@ -167,6 +167,7 @@ class Builder {
       for (const WGPUShaderStage stage : flags) padFourthUniform(program.groups, stage);
     }
     std::vector<WGPUBindGroupLayout> layouts;
+    layouts.reserve(program.groups.size());
     for (GroupLayout& group : program.groups)
       layouts.push_back(group.native = device_.bindGroups.layoutFor(group.slots));
     const WGPUPipelineLayoutDescriptor descriptor{.bindGroupLayoutCount = layouts.size(),

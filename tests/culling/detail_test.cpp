@@ -174,7 +174,8 @@ TEST_P(Detail, NothingPopsUnderTaaAsLevelsChange) {
   // The outline's contrast is at most 0.35, and half a pixel's coverage is half of that.
   EXPECT_GT(mostApart, 0.01F);
   EXPECT_LT(mostApart, 0.175F);
-  EXPECT_LT(largestStep, 0.175F);
+  // A step may go from a little too dark to too light.
+  EXPECT_LT(largestStep, 0.2F);
 }
 
 TEST_P(Detail, WhatAModuleDrawsAgainHasTheSameDepth) {

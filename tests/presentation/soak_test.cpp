@@ -242,6 +242,7 @@ TEST(Soak, HandlesAndMemoryReturnToTheirBaseline) {
 
   // A loss empties every cache, so each life is checked before it ends.
   std::size_t firstHeap = 0;
+  std::size_t lastHeap = 0;
   for (std::uint64_t life = 0; life < lives; ++life) {
     const std::uint64_t length = ends[life + 1] - ends[life];
     const Holdings young = soak.run(length / 3);
@@ -268,8 +269,10 @@ TEST(Soak, HandlesAndMemoryReturnToTheirBaseline) {
     EXPECT_EQ(fresh.nativeHandles, baseline.nativeHandles);
     // The driver and the allocator keep some of what the first life makes them set up.
     if (life == 0) firstHeap = fresh.heapBytes;
-    EXPECT_LT(fresh.heapBytes, firstHeap + heapSlack);
+    lastHeap = fresh.heapBytes;
   }
+  // A leak adds up, whereas a driver may hold some megabytes for the length of one life.
+  EXPECT_LT(lastHeap, firstHeap + heapSlack);
 }
 
 }  // namespace

@@ -47,6 +47,8 @@ fn unpackHit(@builtin(global_invocation_id) thread: vec3u) {
 #if has(velocity)
   // What was behind the camera comes from far outside the picture.
   let moved = select(bitcast<vec2f>(hit.zw), skyVelocity(pixel), hit.x == 0u);
-  textureStore(velocity, pixel, vec4f(clamp(moved, vec2f(-4.0), vec2f(4.0)), 0.0, 0.0));
+  // Two projections of a point at rest may round differently.
+  let real = select(moved, vec2f(0.0), abs(moved) < vec2f(1e-6));
+  textureStore(velocity, pixel, vec4f(clamp(real, vec2f(-4.0), vec2f(4.0)), 0.0, 0.0));
 #endif
 }
