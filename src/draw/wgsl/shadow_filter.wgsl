@@ -7,7 +7,8 @@
 #include "weft/math.wgsl"
 #include "weft/samplers.wgsl"
 
-// In texels.
+// In texels. The least radius hides the texels' steps, and more would blur small things' shadows.
+const LEAST_FILTER_RADIUS = 1.5;
 const MOST_FILTER_RADIUS = 160.0;
 const GOLDEN_TURN = mat2x2f(-0.73736888, 0.67549029, -0.67549029, -0.73736888);
 
@@ -25,13 +26,6 @@ struct MapPoint {
   // A penumbra's radius in texels for each unit of stored depth, and the most that it can be.
   spread: f32,
   searchRadius: f32,
-  // How many pixels wide a texel is at the receiver.
-  magnification: f32,
-}
-
-// The radius that hides the texels' steps. Where they are too small to see, shapes stay sharp.
-fn leastRadiusAt(point: MapPoint) -> f32 {
-  return clamp(0.6 + 0.55 * point.magnification, 1.0, 2.0);
 }
 
 fn riseTo(point: MapPoint, position: vec2f) -> f32 {
@@ -104,7 +98,7 @@ fn probeOffset(noise: f32) -> vec2f {
 // The share of the light that arrives. Taps come in rings of four, turned by `noise`, and there are
 // more rings the wider the penumbra is.
 fn filterShadow(maps: texture_depth_2d_array, point: MapPoint, noise: f32, mostRings: u32) -> f32 {
-  let searchRadius = min(point.searchRadius, MOST_FILTER_RADIUS) + leastRadiusAt(point);
+  let searchRadius = min(point.searchRadius, MOST_FILTER_RADIUS) + LEAST_FILTER_RADIUS;
   let overhead = tallyBlockers(quadAt(maps, point, vec2f(0.0)).heights);
   if (poolsSearches(mostRings)) {
     let isBlocked = heightAt(maps, point, probeOffset(noise) * searchRadius) > 0.0;
@@ -132,7 +126,7 @@ fn filterShadow(maps: texture_depth_2d_array, point: MapPoint, noise: f32, mostR
   // In a corner the blocker comes down to the receiver, and a wide filter would see past its end.
   let nearest = select(blockers, overhead, overhead.x > 0.0);
   let closing = 2.0 * point.depthPerTexel + length(point.slope);
-  let least = clamp(nearest.y / (nearest.x * closing) - 0.5, 0.0, leastRadiusAt(point));
+  let least = clamp(nearest.y / (nearest.x * closing) - 0.5, 0.0, LEAST_FILTER_RADIUS);
   let radius = clamp(point.spread * blockers.y / blockers.x, least, searchRadius);
   let rings = clamp(ceil(radius * f32(mostRings) / 6.0), 1.0, f32(mostRings));
   let stagger = fract(noise * 7.0);

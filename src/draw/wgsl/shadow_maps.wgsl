@@ -76,6 +76,8 @@ struct Receiver {
   normal: vec3f,
   // In 0 to 1, and different for each pixel and frame.
   noise: f32,
+  // Only a curved surface can have sunk below the maps' one by being simplified.
+  isCurved: bool,
 }
 
 struct Shadow {
@@ -108,7 +110,8 @@ fn pixelSizeOf(receiver: Receiver) -> f32 {
 // it. Moving it towards the light, past its own edge, keeps the triangles from showing at the
 // terminator. Moving it far along its normal would also take it out of other things' shadows.
 fn clearOfFacet(receiver: Receiver, toLight: vec3f, cosine: f32) -> vec3f {
-  let position = receiver.position + receiver.normal * (shadows.sunkPixels * pixelSizeOf(receiver));
+  let sunk = select(0.0, shadows.sunkPixels, receiver.isCurved);
+  let position = receiver.position + receiver.normal * (sunk * pixelSizeOf(receiver));
   if (cosine >= 0.0) {
     return position;
   }
@@ -180,8 +183,7 @@ fn sunShadow(slot: u32, receiver: Receiver) -> Shadow {
     slot * shadows.cascadeCount + cascade,
     shadows.sunSide,
     sun.tangent / depthPerTexel,
-    sun.tangent * longestRay * scale,
-    shadow.texelSize / pixelSizeOf(receiver));
+    sun.tangent * longestRay * scale);
   shadow.lit = facingShare(normal.z);
   if (max(abs(texels.x), abs(texels.y)) < shadows.sunSide / 2.0) {
     shadow.lit *= filterShadow(sunShadows, point, receiver.noise, shadows.mostRings);
@@ -240,8 +242,7 @@ fn lampShadow(index: u32, receiver: Receiver) -> Shadow {
       lamp.firstLayer + face,
       shadows.lampSide,
       spread,
-      2.0 * spread * nearness,
-      texelSize / pixelSizeOf(receiver));
+      2.0 * spread * nearness);
     shadow.lit =
       facingShare(cosine) * filterShadow(lampShadows, point, receiver.noise, shadows.mostRings);
   }

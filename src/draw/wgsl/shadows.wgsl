@@ -31,7 +31,7 @@ fn maskedShare(slot: u32, fragment: Fragment) -> f32 {
 
 fn receiverOf(fragment: Fragment) -> Receiver {
   let noise = gradientNoise(fragment.pixel, view.frame);
-  return Receiver(fragment.position, fragment.faceNormal, noise);
+  return Receiver(fragment.position, fragment.faceNormal, noise, fragment.normalVariance > 1e-10);
 }
 #endif
 

@@ -42,7 +42,7 @@ fn receiverAt(pixel: vec2u, depth: f32, position: vec3f) -> Receiver {
   let normal = normalize(facing / maxOf(abs(facing)));
   // The normal is an average over a pixel, so the surface is known only to a part of one.
   let lift = 0.25 * pixelSizeAt(linearizeDepth(depth));
-  return Receiver(position + normal * lift, normal, gradientNoise(pixel, view.frame));
+  return Receiver(position + normal * lift, normal, gradientNoise(pixel, view.frame), true);
 }
 
 fn shadowInSlot(slot: u32, receiver: Receiver) -> Shadow {
