@@ -2,6 +2,8 @@
 // Halfway, it loses its device and opens another.
 //
 // host OUT.png
+#include <wgpu.h>
+
 #include <array>
 #include <iostream>
 #include <weft/gpu/webgpu.hpp>
@@ -11,9 +13,19 @@
 
 namespace {
 
+/// With wgpu-native's defaults, it would also load OpenGL, and validate every indirect call.
+WGPUInstance createInstance() {
+  const WGPUInstanceExtras extras{
+      .chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
+      .backends = WGPUInstanceBackend_Primary,
+      .flags = WGPUInstanceFlag_DiscardHalLabels};
+  const WGPUInstanceDescriptor descriptor{.nextInChain = &extras.chain};
+  return wgpuCreateInstance(&descriptor);
+}
+
 /// The part that knows only WebGPU.
 struct Host {
-  WGPUInstance instance = wgpuCreateInstance(nullptr);
+  WGPUInstance instance = createInstance();
   WGPUAdapter adapter = nullptr;
   WGPUDevice device = nullptr;
   WGPUTexture screen = nullptr;

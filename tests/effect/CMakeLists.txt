@@ -19,3 +19,5 @@ add_test(NAME effect_surface COMMAND xvfb-run --auto-servernum
 # Two that start together could pick the same display.
 set_tests_properties(effect_window effect_surface PROPERTIES
   ENVIRONMENT "WEFT_TEST_WINDOWS=1;NODEVICE_SELECT=1" RESOURCE_LOCK display TIMEOUT 120)
+# It loses the device while a window's texture is acquired, and releasing that would abort.
+set_property(TEST effect_surface APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

@@ -28,7 +28,8 @@ int main(int argc, char** argv) {
   send("XdndDrop", {source, 0, CurrentTime});
 
   for (XEvent event; XNextEvent(display, &event) == 0;) {
-    if (event.type == ClientMessage && event.xclient.message_type == atom("XdndFinished")) return 0;
+    if (event.type == ClientMessage && event.xclient.message_type == atom("XdndFinished"))
+      return XCloseDisplay(display);
     if (event.type != SelectionRequest) continue;
     const XSelectionRequestEvent& request = event.xselectionrequest;
     XChangeProperty(display, request.requestor, request.property, request.target, 8,
