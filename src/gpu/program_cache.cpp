@@ -1,11 +1,9 @@
 #include "program_cache.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <future>
-#include <thread>
 #include <type_traits>
 #include <weft/core/arena.hpp>
+#include <weft/core/parallel.hpp>
 
 #include "device_state.hpp"
 #include "program_builder.hpp"
@@ -77,18 +75,10 @@ void ProgramCache::computeTogether(std::size_t count,
     owners.push_back(&variants);
   }
 
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t index = next++; index < drafts.size(); index = next++)
-      drafts[index].link(device_.device.get());
-  };
   // Error scopes belong to the device, so this one catches every thread's errors.
   const auto error = device_.attempt([&] {
-    std::vector<std::future<void>> helpers;
-    while (helpers.size() + 1 <
-           std::min<std::size_t>(drafts.size(), std::thread::hardware_concurrency()))
-      helpers.push_back(std::async(std::launch::async | std::launch::deferred, work));
-    work();
+    forEachInParallel(drafts.size(),
+                      [&](std::size_t index) { drafts[index].link(device_.device.get()); });
   });
   if (error) return;
   for (std::size_t index = 0; index < drafts.size(); ++index)

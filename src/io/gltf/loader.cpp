@@ -1,10 +1,8 @@
 #include "gltf/loader.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <future>
-#include <thread>
 #include <utility>
+#include <weft/core/parallel.hpp>
 
 namespace weft {
 namespace gltf {
@@ -14,29 +12,7 @@ namespace {
 void runInParallel(std::vector<Job> jobs) {
   // Longest first, so that the threads finish together.
   std::ranges::stable_sort(jobs, std::greater(), &Job::bytes);
-  std::vector<std::exception_ptr> failures(jobs.size());
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t index = next++; index < jobs.size(); index = next++) {
-      try {
-        std::exchange(jobs[index].run, {})();
-      } catch (...) {
-        failures[index] = std::current_exception();
-        next = jobs.size();
-      }
-    }
-  };
-  // With this policy, a process that may start no more threads does the work on this one.
-  std::vector<std::future<void>> helpers;
-  const auto threads = std::min<std::size_t>(std::thread::hardware_concurrency(), jobs.size());
-  while (helpers.size() + 1 < threads) {
-    helpers.push_back(std::async(std::launch::async | std::launch::deferred, work));
-  }
-  work();
-  for (std::future<void>& helper : helpers) helper.get();
-  for (const std::exception_ptr& failure : failures) {
-    if (failure) std::rethrow_exception(failure);
-  }
+  forEachInParallel(jobs.size(), [&](std::size_t index) { std::exchange(jobs[index].run, {})(); });
 }
 
 void load(Loader& loader) {

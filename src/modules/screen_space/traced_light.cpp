@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <weft/frame/pixel_pass.hpp>
 #include <weft/modules/screen_space_light.hpp>
 #include <weft/pipeline/reactive_mask.hpp>
 #include <weft/pipeline/screen_space.hpp>
@@ -107,10 +108,7 @@ class TracedLight : public RenderModule {
 
   static TextureHandle fill(PassBuilder& pass, const Shader& shader, TextureHandle target) {
     pass.graph().setDomain(target, tracedDomain);
-    pass.setExecute([&shader, size = pass.graph().sizeOf(target)](PassContext& gpu) {
-      gpu.dispatch(shader, size);
-    });
-    return pass.store("result", target, {.discard = true});
+    return computeTexels(pass, shader, target);
   }
 
   Lobe lobe_;
