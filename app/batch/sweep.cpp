@@ -30,15 +30,6 @@ void forEachPose(Scene& scene, std::span<const ClipState> clips, double duration
   poseScene(scene, clips);
 }
 
-std::vector<vec3> cornersOf(const Bounds& box) {
-  std::vector<vec3> corners;
-  for (unsigned corner = 0; corner < 8; ++corner) {
-    const glm::bvec3 high((corner & 1U) != 0, (corner & 2U) != 0, (corner & 4U) != 0);
-    corners.emplace_back(glm::mix(box.min, box.max, high));
-  }
-  return corners;
-}
-
 /// Which cells of a box hold a vertex.
 class Occupancy {
  public:
@@ -53,7 +44,8 @@ class Occupancy {
     for (std::size_t index = 0; index < primitives.size(); ++index) {
       const Geometry& geometry = *primitives[index].geometry;
       if (!node.instances.empty()) {
-        const std::vector<vec3> corners = cornersOf(scene.primitiveBounds(node.mesh)[index]);
+        const std::array<dvec3, 8> box = scene.primitiveBounds(node.mesh)[index].corners();
+        const std::vector<vec3> corners(box.begin(), box.end());
         for (const mat4& instance : node.instances) add(corners, world * dmat4(instance));
       } else if (node.deforms()) {
         const Deformation deformation = Deformation::of(scene, id);

@@ -59,9 +59,8 @@ void drawSelection(const Session& session, const Area& area) {
   if (!hit) return;
   const Overlay overlay(session.view().camera, area);
   if (const auto placed = session.state().model->boxOf(hit->drawable)) {
-    const auto corner = [&](unsigned index) {
-      const dvec3 side(index & 1U, index >> 1U & 1U, index >> 2U);
-      return dvec3(placed->second * dvec4(glm::mix(placed->first.min, placed->first.max, side), 1));
+    const auto corner = [&, corners = placed->first.corners()](unsigned index) {
+      return dvec3(placed->second * dvec4(corners.at(index), 1));
     };
     const auto draw = [&](ImU32 color, float width) {
       for (unsigned at = 0; at < 8; ++at) {

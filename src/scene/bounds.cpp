@@ -7,6 +7,13 @@ double Bounds::radius() const {
   return empty() ? 0 : glm::length(halfExtent());
 }
 
+std::array<dvec3, 8> Bounds::corners() const {
+  std::array<dvec3, 8> all{};
+  for (unsigned at = 0; at < all.size(); ++at)
+    all.at(at) = glm::mix(min, max, glm::bvec3(at & 1U, at & 2U, at & 4U));
+  return all;
+}
+
 void Bounds::add(const dvec3& point) {
   min = glm::min(min, point);
   max = glm::max(max, point);

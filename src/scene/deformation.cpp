@@ -89,10 +89,7 @@ std::vector<dvec3> deformedPoints(const Scene& scene) {
       if (box.empty()) continue;
       for (const mat4& instance : node.instances) {
         const dmat4 toWorld = deformation.toWorld * dmat4(instance);
-        for (int corner = 0; corner < 8; ++corner) {
-          const glm::bvec3 high(corner & 1, corner & 2, corner & 4);
-          points.emplace_back(toWorld * dvec4(glm::mix(box.min, box.max, high), 1));
-        }
+        for (const dvec3& corner : box.corners()) points.emplace_back(toWorld * dvec4(corner, 1));
       }
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <limits>
 #include <weft/core/math.hpp>
 
@@ -15,6 +16,8 @@ struct Bounds {
   [[nodiscard]] dvec3 halfExtent() const { return (max - min) * 0.5; }
   /// Of the sphere around the box; 0 when empty.
   [[nodiscard]] double radius() const;
+  /// Bits 0, 1 and 2 of a corner's index choose `max` along x, y and z.
+  [[nodiscard]] std::array<dvec3, 8> corners() const;
 
   void add(const dvec3& point);
   void add(const Bounds& other);

@@ -32,9 +32,7 @@ Rect texelsUnder(std::span<const Bounds> boxes, const Camera& camera, Size size)
   Bounds covered;
   for (const Bounds& box : boxes) {
     if (beam.through(box).empty()) continue;
-    for (std::uint32_t corner = 0; corner < 8; ++corner) {
-      const dvec3 point =
-          glm::mix(box.min, box.max, glm::bvec3(corner & 1U, corner & 2U, corner & 4U));
+    for (const dvec3& point : box.corners()) {
       const dvec4 clip = toClip * dvec4(point - camera.position(), 1);
       if (clip.w <= 0) return allOf(size);
       covered.add(dvec3(0.5 + dvec2(0.5, -0.5) * dvec2(clip) / clip.w, 0));
