@@ -211,6 +211,30 @@ TEST(ShadowMaps, CostNothingWhenNothingCasts) {
   EXPECT_TRUE(matches(nextFrame(scene, view), nextFrame(scene, plain), 0));
 }
 
+TEST(ShadowMask, NeedsOnlyDepthFromAUsersOwnPrepass) {
+  Scene scene;
+  addBox(scene, {0, 0, 0});
+  addSun(scene, {0, -1, -1}, 1);
+  addLight(scene, {.range = 5}, {0, 0, 2});
+  View view = shadowedView();
+  const auto clearing = [](const char* type, Key<TextureHandle> key, Format format) {
+    return moduleOf({.type = type, .creates = {key}}, [key, format](ModuleContext& context) {
+      context.graph.addPass("Clear", [&](PassBuilder& pass) {
+        const TextureHandle texture = pass.createTexture({.format = format});
+        context.blackboard.set(key,
+                               pass.attach({.texture = texture, .clear = vec4(0.5F, 0, 0, 1)}));
+        pass.setExecute([](PassContext&) {});
+      });
+    });
+  };
+  pipelineOf(view).replace(
+      "DepthPrepass",
+      clearing("OwnDepth", FrameResources::sceneDepthAttachment, Format::Depth32Float));
+  pipelineOf(view).replace("LightPass",
+                           clearing("OwnLight", FrameResources::sceneColor, Format::RGBA16Float));
+  EXPECT_TRUE(matches(nextFrame(scene, view), {0.5F, 0, 0, 1}, 1e-3F));
+}
+
 TEST(Lamps, RedrawOnlyTheFaceThatSeesAChange) {
   Scene scene;
   addQuad(scene, vec2(8), {0, 0, 0});

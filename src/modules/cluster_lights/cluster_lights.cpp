@@ -71,7 +71,7 @@ class TileLights : public RenderModule {
  public:
   TileLights()
       : RenderModule({.type = "TileLights",
-                      .reads = {{FrameResources::visibleSurfaces},
+                      .reads = {{.resource = FrameResources::visibleSurfaces, .optional = true},
                                 {.resource = FrameResources::lightClusters, .optional = true}},
                       .writes = {FrameResources::tileLights}}) {}
 
@@ -81,13 +81,13 @@ class TileLights : public RenderModule {
 
   void setup(ModuleContext& context) override {
     const auto clusters = context.blackboard.get(FrameResources::lightClusters);
-    const VisibleSurfaces& surfaces = context.blackboard.expect(FrameResources::visibleSurfaces);
-    if (!clusters || !surfaces.hasTriangles) return;
+    const auto surfaces = context.blackboard.get(FrameResources::visibleSurfaces);
+    if (!clusters || !surfaces || !surfaces->hasTriangles) return;
     const Size tiles{clusters->uniforms.columns, clusters->uniforms.rows};
     const BufferHandle lists = context.graph.addPass("TileLights", [&](PassBuilder& pass) {
       pass.setUniform("lightClusters", clusters->uniforms);
       pass.load("lightMasks", clusters->masks);
-      pass.sample("sceneDepthAttachment", surfaces.depth);
+      pass.sample("sceneDepthAttachment", surfaces->depth);
       pass.setExecute([this, tiles](PassContext& gpu) { gpu.dispatch(shader_, tiles); });
       const std::uint64_t bytes = sizeof(std::uint32_t) * listWords * tiles.width * tiles.height;
       return pass.store("lists", pass.createBuffer({bytes, "tile lights"}));

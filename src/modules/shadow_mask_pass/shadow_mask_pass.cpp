@@ -28,7 +28,7 @@ class ShadowMaskPass : public RenderModule {
   ShadowMaskPass()
       : RenderModule({.type = "ShadowMaskPass",
                       .reads = {{sceneDepthAttachment},
-                                {visibleSurfaces},
+                                {.resource = visibleSurfaces, .optional = true},
                                 {.resource = shadowMaps, .optional = true},
                                 {.resource = shadowedLights, .optional = true}},
                       .creates = {shadowMask},
@@ -46,8 +46,8 @@ class ShadowMaskPass : public RenderModule {
     const LightingInput contact = contactInput(context);
     // A mask of one light would be written once and read once, so real-time lighting does without.
     // A still keeps it, since each material's shader is then quicker to compile.
-    if (isOneSun && !context.frame.offline &&
-        context.blackboard.expect(visibleSurfaces).hasTriangles) {
+    const auto surfaces = context.blackboard.get(visibleSurfaces);
+    if (isOneSun && !context.frame.offline && surfaces && surfaces->hasTriangles) {
       context.blackboard.set(shadowMask, contact);
       return;
     }
