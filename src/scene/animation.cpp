@@ -3,9 +3,12 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 #include <utility>
+#include <weft/core/parallel.hpp>
 #include <weft/scene/scene.hpp>
 
 #include "checks.hpp"
+#include "hierarchy.hpp"
+#include "validation.hpp"
 
 namespace weft {
 namespace {
@@ -69,15 +72,32 @@ Weights mixed(Weights from, const Weights& to, double share) {
   return from;
 }
 
-/// The shorter way round, at an even pace. It takes half the trigonometry of glm::slerp.
+/// The shorter way round, at an even pace. The two ends' weights, sin(tθ) / sin(θ), are power
+/// series in cos(θ) - 1, which need no trigonometry and end soon for neighbouring keys (Eberly
+/// 2011, "A Fast and Accurate Algorithm for Computing SLERP").
 dquat mixed(const dquat& from, const dquat& to, double share) {
+  constexpr std::size_t mostTerms = 40;
+  static constexpr auto divisors = [] {
+    std::array<double, mostTerms> inverses{};
+    for (double n = 1; double& inverse : inverses) {
+      inverse = 1 / (n * (2 * n + 1));
+      ++n;
+    }
+    return inverses;
+  }();
   const dquat start = glm::normalize(from);
-  const double along = glm::dot(start, to);
-  const dquat across = to - start * along;
-  const double length = glm::length(across);
-  if (length == 0) return start;
-  const double angle = share * std::atan(length / along);
-  return start * std::cos(angle) + across * (std::sin(angle) / length);
+  const dquat end = glm::normalize(to);
+  const double cosine = glm::dot(start, end);
+  const dvec2 shares(1 - share, share);
+  dvec2 term = shares;
+  dvec2 weights = shares;
+  for (double n = 1; const double divisor : divisors) {
+    term *= (shares * shares - n * n) * (divisor * (std::abs(cosine) - 1));
+    weights += term;
+    if (term.x + term.y < 1e-13) break;
+    ++n;
+  }
+  return start * weights.x + end * std::copysign(weights.y, cosine);
 }
 
 void Cursor::read(dquat& rotation) const {
@@ -121,6 +141,7 @@ struct Part {
   static constexpr std::uint32_t none = ~0U;
 
   const NodeAnimation* animation;
+  std::uint32_t node;
   std::uint32_t state;
   std::uint32_t next;  ///< Of the same node.
 };
@@ -162,43 +183,114 @@ void prefetch(const T& object) {
   __builtin_prefetch(&bytes.back());
 }
 
-void prefetchTargetAndKeys(const Scene& scene, const NodeAnimation& node) {
-  prefetch(scene.node(node.node).transform);
+/// `progress` is a guess at how far through its keys each track is.
+void prefetchTargetAndKeys(const Hierarchy& nodes, const NodeAnimation& node, double progress) {
+  prefetch(nodes.node(node.node.index).transform);
   for (const auto member : tracks) {
     const Track& track = node.*member;
-    if (track.times.empty()) continue;
+    if (track.values.empty()) continue;
     __builtin_prefetch(track.times.data());
-    __builtin_prefetch(&track.times.back());
-    __builtin_prefetch(track.values.data());
+    __builtin_prefetch(track.times.data() + track.times.size());
+    const float* key =
+        track.values.data() +
+        static_cast<std::size_t>(progress * static_cast<double>(track.values.size() - 1));
+    __builtin_prefetch(key);
+    __builtin_prefetch(std::min(key + 7, &track.values.back()));
   }
 }
 
-void poseNode(Scene& scene, std::span<const ClipState> states, std::span<const Part> parts,
-              std::uint32_t first) {
-  const NodeAnimation& own = *parts[first].animation;
-  const Weights restWeights(own.restWeights.begin(), own.restWeights.end());
+/// The parts of all clips, by the node that they move.
+class Cast {
+ public:
+  Cast(const Scene& scene, const Hierarchy& nodes, std::vector<ClipState> states)
+      : states_(std::move(states)) {
+    std::size_t count = 0;
+    for (const ClipState& state : states_) count += scene.animations[state.clip].nodes.size();
+    parts_.reserve(count);
+    // Going backwards leaves each node's parts in the order of the states.
+    for (auto state = static_cast<std::uint32_t>(states_.size()); state-- > 0;) {
+      const std::vector<NodeAnimation>& animated = scene.animations[states_[state].clip].nodes;
+      for (const NodeAnimation& node : animated) {
+        __builtin_prefetch(&node + std::min<std::ptrdiff_t>(32, &animated.back() - &node));
+        const std::uint32_t index = node.node.index;
+        if (!node.node || nodes.idAt(index) != node.node) continue;
+        if (index >= firstParts_.size())
+          firstParts_.resize(std::min(2 * index + 1, nodes.size()), Part::none);
+        const auto place = static_cast<std::uint32_t>(parts_.size());
+        parts_.push_back({&node, index, state, std::exchange(firstParts_[index], place)});
+      }
+    }
+    std::erase(firstParts_, Part::none);
+  }
+
+  [[nodiscard]] std::size_t size() const { return firstParts_.size(); }
+  [[nodiscard]] const Part& operator[](std::size_t member) const {
+    return parts_[firstParts_[member]];
+  }
+
+  /// From 0 to 1, through the first track of the member's first part.
+  [[nodiscard]] double progressOf(std::size_t member) const {
+    const Part& part = (*this)[member];
+    for (const auto track : tracks) {
+      const std::vector<float>& times = (part.animation->*track).times;
+      if (!times.empty() && times.back() > 0)
+        return std::clamp(states_[part.state].time / times.back(), 0.0, 1.0);
+    }
+    return 0;
+  }
+
+  /// Calls `visit(const NodeAnimation&, const ClipState&)`.
+  template <class Visit>
+  void forEachPart(std::size_t member, const Visit& visit) const {
+    for (std::uint32_t at = firstParts_[member]; at != Part::none; at = parts_[at].next)
+      visit(*parts_[at].animation, states_[parts_[at].state]);
+  }
+
+ private:
+  std::vector<ClipState> states_;
+  std::vector<Part> parts_;
+  std::vector<std::uint32_t> firstParts_;
+};
+
+/// What is left to do for a node, on the caller's thread.
+struct Due {
+  bool moved = false;
+  bool morphs = false;
+};
+
+/// `origin` is what root nodes are moved back by. It writes only the node's own transform.
+Due poseTransform(Hierarchy& nodes, const Cast& cast, std::size_t member, const dvec3& origin) {
+  Due due;
   Blend<dvec3> translation;
   Blend<dquat> rotation;
   Blend<dvec3> scale;
-  Blend<Weights> weights;
-  for (std::uint32_t at = first; at != Part::none; at = parts[at].next) {
-    const NodeAnimation& node = *parts[at].animation;
-    const ClipState& state = states[parts[at].state];
+  cast.forEachPart(member, [&](const NodeAnimation& node, const ClipState& state) {
     translation.add(node.translation, state, {}, 3);
     rotation.add(node.rotation, state, {}, 4);
     scale.add(node.scale, state, {}, 3);
+    due.morphs = due.morphs || !node.weights.times.empty();
+  });
+  if (!translation.isAnimated() && !rotation.isAnimated() && !scale.isAnimated()) return due;
+
+  const Transform& rest = cast[member].animation->rest;
+  const Node& node = nodes.node(cast[member].node);
+  Transform pose{translation.completedBy(rest.translation), rotation.completedBy(rest.rotation),
+                 scale.completedBy(rest.scale)};
+  if (origin != dvec3(0) && !node.parent) pose.translation -= origin;
+  const dmat4 matrix = pose.matrix();
+  if (!allFinite(matrix)) validateTransform(matrix, node.name);
+  due.moved = nodes.storeTransform(cast[member].node, matrix);
+  return due;
+}
+
+void poseMorphs(Scene& scene, const Cast& cast, std::size_t member) {
+  Blend<Weights> weights;
+  cast.forEachPart(member, [&](const NodeAnimation& node, const ClipState& state) {
     weights.add(node.weights, state, Weights(node.restWeights.size()), node.restWeights.size());
-  }
-  if (translation.isAnimated() || rotation.isAnimated() || scale.isAnimated()) {
-    Transform pose{translation.completedBy(own.rest.translation),
-                   rotation.completedBy(own.rest.rotation), scale.completedBy(own.rest.scale)};
-    if (scene.originEpoch() > 0 && !scene.node(own.node).parent) pose.translation -= scene.origin();
-    scene.setTransform(own.node, pose);
-  }
-  if (weights.isAnimated()) {
-    const Weights& mean = weights.completedBy(restWeights);
-    scene.setMorphWeights(own.node, {mean.begin(), mean.end()});
-  }
+  });
+  const NodeAnimation& own = *cast[member].animation;
+  const Weights& mean = weights.completedBy({own.restWeights.begin(), own.restWeights.end()});
+  scene.setMorphWeights(own.node, {mean.begin(), mean.end()});
 }
 
 }  // namespace
@@ -214,31 +306,35 @@ double AnimationClip::duration() const {
 }
 
 void poseScene(Scene& scene, std::span<const ClipState> states) {
-  const std::vector<ClipState> all = statesOfAllClips(scene, states);
-  std::size_t count = 0;
-  for (const ClipState& state : all) count += scene.animations[state.clip].nodes.size();
-
-  // Going backwards leaves each node's parts in the order of the states.
-  std::vector<Part> parts;
-  parts.reserve(count);
-  std::vector<std::uint32_t> firstParts;
-  for (auto state = static_cast<std::uint32_t>(all.size()); state-- > 0;) {
-    for (const NodeAnimation& node : scene.animations[all[state].clip].nodes) {
-      if (!scene.contains(node.node)) continue;
-      if (node.node.index >= firstParts.size()) firstParts.resize(node.node.index + 1, Part::none);
-      const auto index = static_cast<std::uint32_t>(parts.size());
-      parts.push_back({&node, state, std::exchange(firstParts[node.node.index], index)});
+  Hierarchy& nodes = scene.hierarchy();
+  const Cast cast(scene, nodes, statesOfAllClips(scene, states));
+  const dvec3 origin = scene.origin();
+  std::vector<Due> dues(cast.size());
+  const auto markMoved = [&] {
+    for (std::size_t member = 0; member < cast.size(); ++member) {
+      if (dues[member].moved) nodes.markStale(cast[member].node);
     }
+  };
+  try {
+    constexpr std::size_t length = 256;
+    forEachRunInParallel(cast.size(), length, [&](std::size_t first, std::size_t end) {
+      // Each node's data is scattered over the heap, so it is fetched some nodes ahead.
+      constexpr std::size_t lead = 6;
+      const double progress = cast.progressOf(first);
+      for (std::size_t member = first; member < end; ++member) {
+        if (member + 2 * lead < end) prefetch(*cast[member + 2 * lead].animation);
+        if (member + lead < end)
+          prefetchTargetAndKeys(nodes, *cast[member + lead].animation, progress);
+        dues[member] = poseTransform(nodes, cast, member, origin);
+      }
+    });
+  } catch (...) {
+    markMoved();
+    throw;
   }
-  std::erase(firstParts, Part::none);
-  // Each node's data is scattered over the heap, so it is fetched some nodes ahead.
-  constexpr std::size_t lead = 6;
-  for (std::size_t at = 0; at < firstParts.size(); ++at) {
-    if (at + 2 * lead < firstParts.size()) {
-      prefetch(*parts[firstParts[at + 2 * lead]].animation);
-      prefetchTargetAndKeys(scene, *parts[firstParts[at + lead]].animation);
-    }
-    poseNode(scene, all, parts, firstParts[at]);
+  markMoved();
+  for (std::size_t member = 0; member < cast.size(); ++member) {
+    if (dues[member].morphs) poseMorphs(scene, cast, member);
   }
 }
 

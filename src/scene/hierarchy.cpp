@@ -30,14 +30,7 @@ void Hierarchy::replace(std::uint32_t index, Node node) {
 }
 
 void Hierarchy::setTransform(std::uint32_t index, const dmat4& transform) {
-  dmat4& stored = nodes_[index].transform;
-  // A leaf is marked sooner than it is compared.
-  if (links_[index].firstChild == none) {
-    links_[index].stale = true;
-  } else if (transform != stored) {
-    markStale(index);
-  }
-  stored = transform;
+  if (storeTransform(index, transform)) markStale(index);
   markChanged(index);
 }
 

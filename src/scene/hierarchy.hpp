@@ -14,6 +14,16 @@ class Hierarchy {
   NodeId add(Node node);
   void replace(std::uint32_t index, Node node);
   void setTransform(std::uint32_t index, const dmat4& transform);
+  /// The same in two steps, of which the first may run on several threads, for different nodes. It
+  /// returns whether the second is due.
+  [[nodiscard]] bool storeTransform(std::uint32_t index, const dmat4& transform) {
+    dmat4& stored = nodes_[index].transform;
+    // A leaf is marked sooner than it is compared.
+    const bool moves = links_[index].firstChild == none || transform != stored;
+    stored = transform;
+    return moves;
+  }
+  void markStale(std::uint32_t root);
   void setInstances(std::uint32_t index, std::vector<mat4> instances);
   void setMorphWeights(std::uint32_t index, std::vector<float> weights);
   /// These two are with its descendants.
@@ -64,7 +74,6 @@ class Hierarchy {
   void setParent(std::uint32_t index, std::uint32_t parent);
   void markChanged(std::uint32_t index);
   void markEdited(std::uint32_t index);
-  void markStale(std::uint32_t root);
   /// The next node of `root`'s subtree in depth-first order, or none.
   [[nodiscard]] std::uint32_t after(std::uint32_t index, std::uint32_t root,
                                     bool descend = true) const;

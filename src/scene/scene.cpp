@@ -104,6 +104,10 @@ Scene::Data& Scene::data() const {
   return *data_;
 }
 
+Hierarchy& Scene::hierarchy() {
+  return data().nodes;
+}
+
 ImageId Scene::addImage(Image image) {
   return addImage(std::make_shared<const Image>(std::move(image)));
 }

@@ -1,5 +1,7 @@
 #include <cmath>
+#include <glm/gtc/quaternion.hpp>
 #include <glm/trigonometric.hpp>
+#include <random>
 #include <weft/scene/deformation.hpp>
 #include <weft/scene/framing.hpp>
 
@@ -146,6 +148,51 @@ TEST(Deformation, MorphedInstancesAreFramedWhole) {
   scene.addNode({.mesh = scene.addMesh(diagonal, {}), .instances = {mat4(1)}, .morphWeights = {2}});
   EXPECT_EQ(scene.bounds().max, dvec3(2));
   EXPECT_LE(reachInPicture(scene, {{-2, 2, 2}, {2, -2, -2}}), 0.921);
+}
+
+/// Enough nodes for several threads. Each turns between two random keys, and has a child.
+struct Crowd : testing::Test {
+  void SetUp() override {
+    std::mt19937 random(3);
+    std::normal_distribution<float> normal;
+    AnimationClip& clip = scene.animations.emplace_back();
+    for (int index = 0; index < 3000; ++index) {
+      NodeAnimation& animated = clip.nodes.emplace_back(NodeAnimation{scene.addNode({})});
+      animated.rotation = {Linear, {0, 1}, std::vector<float>(8)};
+      std::ranges::generate(animated.rotation.values, [&] { return normal(random); });
+      children.push_back(
+          scene.addNode({.parent = animated.node, .transform = Transform{{1, 2, 3}}}));
+    }
+  }
+
+  Scene scene;
+  std::vector<NodeId> children;
+};
+
+TEST_F(Crowd, TurnsAsTheTrigonometricSlerpDoes) {
+  for (const double time : {0.0, 0.3, 0.85}) {
+    poseScene(scene, {.time = time});
+    for (std::size_t index = 0; index < children.size(); ++index) {
+      const std::vector<float>& keys = scene.animations[0].nodes[index].rotation.values;
+      const glm::dquat turn =
+          glm::slerp(glm::normalize(glm::dquat(keys[3], keys[0], keys[1], keys[2])),
+                     glm::normalize(glm::dquat(keys[7], keys[4], keys[5], keys[6])), time);
+      ASSERT_LT(
+          glm::distance(dvec3(scene.worldTransform(children[index])[3]), turn * dvec3(1, 2, 3)),
+          1e-9);
+    }
+  }
+}
+
+TEST_F(Crowd, ABrokenTrackLeavesEveryChildWithItsParent) {
+  poseScene(scene, {.time = 0.1});
+  static_cast<void>(scene.nodeTable());
+  scene.animations[0].nodes[1700].rotation.values.pop_back();
+  EXPECT_THROW(poseScene(scene, {.time = 0.6}), Error);
+  for (const NodeId child : children) {
+    const Node& own = scene.node(child);
+    ASSERT_EQ(scene.worldTransform(child), scene.node(own.parent).transform * own.transform);
+  }
 }
 
 }  // namespace

@@ -164,6 +164,9 @@ class Scene {
   [[nodiscard]] std::uint64_t identity() const;
 
  private:
+  friend void poseScene(Scene& scene, std::span<const ClipState> states);
+  [[nodiscard]] class Hierarchy& hierarchy();
+
   struct Data;
   /// Made on first use, so that a scene that was moved from is an empty one.
   [[nodiscard]] Data& data() const;
