@@ -4,9 +4,12 @@
 namespace weft {
 namespace {
 
-TextureHandle dispatchOver(PassBuilder& pass, const Shader& shader, Name name,
-                           TextureHandle target) {
-  pass.setExecute([shader, target](PassContext& gpu) { gpu.dispatch(shader, gpu.sizeOf(target)); });
+TextureHandle dispatchOver(PassBuilder& pass, const Shader& shader, Name name, TextureHandle target,
+                           std::uint32_t rowsInThread = 1) {
+  pass.setExecute([=](PassContext& gpu) {
+    const Size size = gpu.sizeOf(target);
+    gpu.dispatch(shader, Size{size.width, divideUp(size.height, rowsInThread)});
+  });
   return pass.store(name, target, {.discard = true});
 }
 
@@ -22,7 +25,8 @@ TextureHandle shadePixels(PassBuilder& pass, const Device& device, const Shader&
   const bool storable = resource.lifetime == declared::Lifetime::Transient
                             ? device.supports(resource.shape.format, Usage::Storage)
                             : includes(resource.allowed, Usage::Storage);
-  if (storable) return dispatchOver(pass, shader, "pixelTarget", target);
+  const std::uint32_t rows = shader.defines().find("FOUR_ROWS") != nullptr ? 4 : 1;
+  if (storable) return dispatchOver(pass, shader, "pixelTarget", target, rows);
   pass.setExecute([shader](PassContext& gpu) {
     gpu.setProgram(shader);
     gpu.draw(3);

@@ -10,11 +10,16 @@ fn clampToView(pixel: vec2i) -> vec2i {
   return clamp(pixel, vec2i(0), vec2i(view.size) - 1);
 }
 
+// In view space, for a position in pixels and the depth that is stored there.
+fn viewPositionOfDepth(position: vec2f, stored: f32) -> vec3f {
+  return viewPositionAt(position, select(linearizeDepth(stored), SKY_DISTANCE, stored == 0.0));
+}
+
 // In view space, for a pixel's centre. One outside the picture gives the nearest one inside.
 fn sampleViewPosition(depth: texture_depth_2d, center: vec2f) -> vec3f {
   let inside = clamp(center, vec2f(0.5), view.size - 0.5);
   let stored = textureSampleLevel(depth, nearestClamp, inside * (1.0 / view.size), 0);
-  return viewPositionAt(inside, select(linearizeDepth(stored), SKY_DISTANCE, stored == 0.0));
+  return viewPositionOfDepth(inside, stored);
 }
 
 fn loadViewPosition(depth: texture_depth_2d, pixel: vec2i) -> vec3f {

@@ -61,6 +61,9 @@ fn indirectDiffuse(fragment: Fragment, normal: vec3f, albedo: vec3f, occlusion: 
 
 // The share of a reflection that survives ambient occlusion (Lagarde and de Rousiers 2014).
 fn specularOcclusion(cosView: f32, alpha: f32, occlusion: f32) -> f32 {
+  if (occlusion == 1.0) {
+    return 1.0;
+  }
   return saturate(pow(max(cosView + occlusion, 1e-3), exp2(-16.0 * alpha - 1.0)) - 1.0 + occlusion);
 }
 

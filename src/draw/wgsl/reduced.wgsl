@@ -155,6 +155,9 @@ fn upsampleGuided(signal: texture_2d<u32>, pixel: vec2u, position: vec3f, normal
   let grid = reducedGrid(textureDimensions(signal));
   let at = placeOnGrid(grid, vec2f(pixel));
   let four = gatherGuided(signal, grid, floor(at));
+  if (all(four.values == four.values.xxxx)) {
+    return four.values.x;
+  }
   let weights =
     bilinearWeights(at - floor(at)) * planeWeights(tangentPlane(grid, position, normal), four);
   return dot(weights, four.values) / dot(weights, vec4f(1.0));

@@ -47,53 +47,77 @@ fn noiseAt(texel: vec2u) -> vec2f {
   return fract((index * vec2f(1.0, 4.0) + 0.5) / 9.0 + shift);
 }
 
-// The cosine-weighted light between the direction to the eye and a horizon. `normal` has its part
-// towards that horizon in x, and towards the eye in y.
-fn lightAbove(cosHorizon: f32, normal: vec2f) -> f32 {
-  let cosine = clamp(cosHorizon, -1.0, 1.0);
-  let sineSquared = 1.0 - square(cosine);
-  return 0.5 * (normal.y * sineSquared + normal.x * (acos(cosine) - sqrt(sineSquared) * cosine));
+// A cross has four arms: both sides of one slice, and then of the other. Each vec4f below has a
+// value for each arm. Their results do not wait for each other, which a CPU turns into speed.
+struct Taps {
+  // In pixels.
+  x: vec4f,
+  y: vec4f,
+  depths: vec4f,
 }
 
-// The cosine of the horizon that one tap makes, or `open` if it hides nothing.
-fn horizonAt(receiver: Receiver, offset: vec2f, open: f32) -> f32 {
-  let tap = sampleViewPosition(sceneDepthAttachment, receiver.center + round(offset));
-  let between = tap - receiver.position;
-  let distanceSquared = max(dot(between, between), 1e-30);
-  let inverseDistance = inverseSqrt(distanceSquared);
-  let distance = distanceSquared * inverseDistance;
-  let nearness = saturate((FADED - distance * (1.0 / receiver.radius)) * (1.0 / (FADED - 1.0)));
+fn depthAt(u: f32, v: f32) -> f32 {
+  return textureSampleLevel(sceneDepthAttachment, nearestClamp, vec2f(u, v), 0);
+}
+
+fn tapsAt(receiver: Receiver, offsetX: vec4f, offsetY: vec4f) -> Taps {
+  let x = clamp(receiver.center.x + round(offsetX), vec4f(0.5), vec4f(view.size.x - 0.5));
+  let y = clamp(receiver.center.y + round(offsetY), vec4f(0.5), vec4f(view.size.y - 0.5));
+  let u = x * (1.0 / view.size.x);
+  let v = y * (1.0 / view.size.y);
+  return Taps(x, y, vec4f(depthAt(u.x, v.x), depthAt(u.y, v.y), depthAt(u.z, v.z), depthAt(u.w, v.w)));
+}
+
+fn fromReceiver(receiver: Receiver, taps: Taps, arm: u32) -> vec3f {
+  return viewPositionOfDepth(vec2f(taps.x[arm], taps.y[arm]), taps.depths[arm]) - receiver.position;
+}
+
+// The cosines of the horizons that taps make, or `open` where they hide nothing.
+fn horizonsOf(receiver: Receiver, taps: Taps, open: vec4f) -> vec4f {
+  let between = transpose(mat4x3f(
+    fromReceiver(receiver, taps, 0u), fromReceiver(receiver, taps, 1u),
+    fromReceiver(receiver, taps, 2u), fromReceiver(receiver, taps, 3u)));
+  let squared = max(between[0] * between[0] + between[1] * between[1] + between[2] * between[2], vec4f(1e-30));
+  let inverse = inverseSqrt(squared);
+  let nearness = saturate(FADED / (FADED - 1.0) - squared * inverse * (1.0 / ((FADED - 1.0) * receiver.radius)));
   // A tap snaps to a pixel beside the slice, where even a plane would rise above the horizon.
   // At the picture's border it can be the receiver itself, and `between` is then only rounding.
-  let height = dot(between, receiver.normal) - ROUNDING * maxOf(abs(receiver.position));
-  let rise = saturate(height * inverseDistance * (1.0 / FLAT) - 1.0);
-  return open + (dot(between, receiver.toEye) * inverseDistance - open) * (nearness * rise);
+  let height = between * receiver.normal - ROUNDING * maxOf(abs(receiver.position));
+  let rise = saturate(height * inverse * (1.0 / FLAT) - 1.0);
+  return open + (between * receiver.toEye * inverse - open) * (nearness * rise);
 }
 
-// The light that arrives on one side of a slice, which spans `reach` pixels.
-fn lightAlong(receiver: Receiver, reach: vec2f, normal: vec2f, open: f32, offset: f32) -> f32 {
+// The light that is blocked in the slices along and across `heading` on screen. `offsets` shifts
+// each one's steps.
+fn blockedInCross(receiver: Receiver, heading: vec2f, offsets: vec2f) -> f32 {
+  const sides = vec4f(1.0, -1.0, 1.0, -1.0);
+  let slices = mat2x2f(heading, vec2f(-heading.y, heading.x));
+  let reachX = (vec2f(receiver.reach.x, 0.0) * slices).xxyy * sides;
+  let reachY = (vec2f(0.0, receiver.reach.y) * slices).xxyy * sides;
   // Near occluders hide the most, so they get more of the steps. The first is a pixel away.
-  let evenly = (vec3f(0.0, 1.0, 2.0) + offset) * (1.0 / 3.0);
-  let steps = evenly * evenly + inverseSqrt(max(dot(reach, reach), 1.0));
-  let horizon = maxOf(vec3f(
-    horizonAt(receiver, reach * steps.x, open),
-    horizonAt(receiver, reach * steps.y, open),
-    horizonAt(receiver, reach * steps.z, open)));
-  return lightAbove(max(horizon, open), normal);
-}
+  let pixel = inverseSqrt(max(reachX * reachX + reachY * reachY, vec4f(1.0)).xz).xxyy;
+  let first = (vec4f(0.0, 1.0, 0.0, 1.0) + offsets.xxyy * sides) * (1.0 / 3.0);
+  let second = first + 1.0 / 3.0;
+  let third = first + 2.0 / 3.0;
+  let near = tapsAt(receiver, reachX * (first * first + pixel), reachY * (first * first + pixel));
+  let middle = tapsAt(receiver, reachX * (second * second + pixel), reachY * (second * second + pixel));
+  let far = tapsAt(receiver, reachX * (third * third + pixel), reachY * (third * third + pixel));
 
-// The light that is blocked in the slice that runs along `heading` on screen.
-fn blockedAcross(receiver: Receiver, heading: vec2f, offset: f32) -> f32 {
-  let facing = dot(receiver.normal, receiver.toEye);
-  let tilt = dot(heading, receiver.toEye.xy);
-  let lean = (dot(heading, receiver.normal.xy) - facing * tilt) * inverseSqrt(1.0 - tilt * tilt);
-  let normal = vec2f(lean, max(facing, 1e-3));
-  let open = clamp(-lean * inverseSqrt(dot(normal, normal)), -1.0, 1.0);
-  // lightAbove, summed over both open horizons.
-  let whole = normal.y + lean * (acos(open) - 0.5 * PI);
-  let reach = receiver.reach * heading;
-  return whole - lightAlong(receiver, reach, normal, open, offset) -
-    lightAlong(receiver, -reach, normal * vec2f(-1.0, 1.0), -open, 1.0 - offset);
+  // The normal's parts along each slice and towards the eye.
+  let tilt = receiver.toEye.xy * slices;
+  let cosine = dot(receiver.normal, receiver.toEye);
+  let lean = (receiver.normal.xy * slices - cosine * tilt) * inverseSqrt(1.0 - tilt * tilt);
+  let facing = max(cosine, 1e-3);
+  let open = clamp(-lean * inverseSqrt(lean * lean + facing * facing), vec2f(-1.0), vec2f(1.0));
+  let opens = open.xxyy * sides;
+  let found = max(max(horizonsOf(receiver, near, opens), horizonsOf(receiver, middle, opens)), horizonsOf(receiver, far, opens));
+  let horizons = clamp(found, opens, vec4f(1.0));
+
+  // The cosine-weighted light between the direction to the eye and each horizon, and all there is.
+  let sinesSquared = 1.0 - horizons * horizons;
+  let arriving = facing * sinesSquared + lean.xxyy * sides * (acos(horizons) - sqrt(sinesSquared) * horizons);
+  let whole = facing + lean * (acos(open) - 0.5 * PI);
+  return whole.x + whole.y - dot(arriving, vec4f(0.5));
 }
 
 fn visibilityOf(receiver: Receiver, noise: vec2f) -> f32 {
@@ -105,8 +129,7 @@ fn visibilityOf(receiver: Receiver, noise: vec2f) -> f32 {
     let sine = sin(angle);
     let heading = vec2f(sqrt(max(1.0 - sine * sine, 0.0)), sine);
     let offsets = fract(noise.y + 0.618034 * (2.0 * index + vec2f(0.0, 1.0)));
-    blocked += blockedAcross(receiver, heading, offsets.x) +
-      blockedAcross(receiver, vec2f(-heading.y, heading.x), offsets.y);
+    blocked += blockedInCross(receiver, heading, offsets);
     continuing {
       index += 1.0;
       break if index >= crosses;

@@ -72,6 +72,7 @@ class CompositeTail : public RenderModule {
         .pixelToUv = 1.0F / vec2(size.width, size.height),
         .ditherSteps = steps};
     const Shader shader = shader_.define(definesOf(encoding, context.settings.get(toneMapSetting)))
+                              .defineIf(context.draw.device.adapter().software, "FOUR_ROWS")
                               .defineIf(background.has_value(), "BACKGROUND")
                               .defineIf(steps > 0 && !context.isRequired(ditherSteps), "DITHER");
 

@@ -22,16 +22,6 @@ var glow: texture_2d<f32>;
 var<uniform> glowShape: GlowShape;
 var<uniform> output: Output;
 
-// From exposed colour to the output's linear colour. Neither is premultiplied.
-fn develop(exposed: vec3f) -> vec3f {
-  let graded = gradeScene(min(exposed, vec3f(BRIGHTEST)));
-#if SCENE_LINEAR
-  return min(graded, vec3f(output.largest));
-#else
-  return gradeToneMapped($TONE_MAP(graded));
-#endif
-}
-
 // linearToSrgb for 0 to 1, within a three-hundredth of an 8-bit step. In software, this polynomial
 // in the fourth root takes a third of the time of a power.
 fn encodeSrgb(color: vec3f) -> vec3f {
@@ -42,31 +32,77 @@ fn encodeSrgb(color: vec3f) -> vec3f {
   return select(curve, 12.92 * color, color <= vec3f(0.0031308));
 }
 
-fn shadePixel(pixel: vec2u) -> vec4f {
-  let uv = (vec2f(pixel) + 0.5) * output.pixelToUv;
-  let scene = finiteColor(textureSampleLevel(sceneColor, nearestClamp, uv, 0.0));
-  let coverage = min(scene.a, 1.0);
-  var light = scene.rgb * exposure;
+// A pixel on its way through the steps below.
+struct Pixel {
+  index: vec2u,
+  color: vec3f,
+  blurred: vec3f,
+  coverage: f32,
   // Where nothing covers the pixel, glow is a veil that is as opaque as it is bright.
-  var veil = 0.0;
-#if has(glow)
-  let blurred = textureSampleLevel(glow, linearClamp, uv, 0.0);
-  let spread = glowOver(light, blurred.rgb, glowShape);
-  light += spread;
-  veil = min(maxOf(spread), 1.0);
-#endif
-  var alpha = coverage + (1.0 - coverage) * veil;
+  veil: f32,
+}
+
+fn alphaOf(pixel: Pixel) -> f32 {
+  return pixel.coverage + (1.0 - pixel.coverage) * pixel.veil;
+}
+
+// What the colour is divided by while it is developed.
+fn weightOf(pixel: Pixel) -> f32 {
 #if SCENE_LINEAR && PREMULTIPLIED
   // Only this output can hold light that covers nothing.
-  var weight = select(1.0, alpha, alpha > 0.0);
+  return select(1.0, alphaOf(pixel), alphaOf(pixel) > 0.0);
 #else
-  var weight = alpha;
+  return alphaOf(pixel);
 #endif
-  var color = select(vec3f(0.0), develop(light * (1.0 / max(weight, 1e-9))), weight > 0.0);
+}
 
+fn fetch(index: vec2u) -> Pixel {
+  let uv = (vec2f(index) + 0.5) * output.pixelToUv;
+  let scene = finiteColor(textureSampleLevel(sceneColor, nearestClamp, uv, 0.0));
+  var pixel = Pixel(index, scene.rgb * exposure, vec3f(0.0), min(scene.a, 1.0), 0.0);
+#if has(glow)
+  pixel.blurred = textureSampleLevel(glow, linearClamp, uv, 0.0).rgb;
+#endif
+  return pixel;
+}
+
+fn addGlowAndUnpremultiply(fetched: Pixel) -> Pixel {
+  var pixel = fetched;
+#if has(glow)
+  let spread = glowOver(pixel.color, pixel.blurred, glowShape);
+  pixel.color += spread;
+  pixel.veil = min(maxOf(spread), 1.0);
+#endif
+  pixel.color = min(pixel.color * (1.0 / max(weightOf(pixel), 1e-9)), vec3f(BRIGHTEST));
+  return pixel;
+}
+
+fn develop(exposed: Pixel) -> Pixel {
+  var pixel = exposed;
+#if SCENE_LINEAR
+  pixel.color = min(gradeScene(pixel.color), vec3f(output.largest));
+#else
+  pixel.color = $TONE_MAP(gradeScene(pixel.color));
+#endif
+  return pixel;
+}
+
+fn finish(developed: Pixel) -> Pixel {
+  var pixel = developed;
+#if !SCENE_LINEAR
+  pixel.color = gradeToneMapped(pixel.color);
+#endif
+  pixel.color = select(vec3f(0.0), pixel.color, weightOf(pixel) > 0.0);
+  return pixel;
+}
+
+fn encode(pixel: Pixel) -> vec4f {
+  var color = pixel.color;
+  var alpha = alphaOf(pixel);
+  var weight = weightOf(pixel);
 #if BACKGROUND
   // It joins after all that would change it, and glow can only lighten it.
-  color = color * weight + output.background * (1.0 - coverage) * (1.0 - saturate(color * veil));
+  color = color * weight + output.background * (1.0 - pixel.coverage) * (1.0 - saturate(color * pixel.veil));
   alpha = 1.0;
   weight = 1.0;
 #endif
@@ -77,7 +113,24 @@ fn shadePixel(pixel: vec2u) -> vec4f {
   color *= weight;
 #endif
 #if DITHER
-  color = dither(color, pixel, output.ditherSteps);
+  color = dither(color, pixel.index, output.ditherSteps);
 #endif
   return vec4f(color, alpha);
 }
+
+fn shadePixel(index: vec2u) -> vec4f {
+  return encode(finish(develop(addGlowAndUnpremultiply(fetch(index)))));
+}
+
+#if FOUR_ROWS
+// Each step waits for the last, so a CPU is kept busy only if it takes them for several pixels.
+fn shadeFourRows(top: vec2u) -> mat4x4f {
+  let a = array(fetch(top), fetch(top + vec2u(0u, 1u)), fetch(top + vec2u(0u, 2u)), fetch(top + vec2u(0u, 3u)));
+  let b = array(
+    addGlowAndUnpremultiply(a[0]), addGlowAndUnpremultiply(a[1]),
+    addGlowAndUnpremultiply(a[2]), addGlowAndUnpremultiply(a[3]));
+  let c = array(develop(b[0]), develop(b[1]), develop(b[2]), develop(b[3]));
+  let d = array(finish(c[0]), finish(c[1]), finish(c[2]), finish(c[3]));
+  return mat4x4f(encode(d[0]), encode(d[1]), encode(d[2]), encode(d[3]));
+}
+#endif
