@@ -61,8 +61,9 @@ void addMaps(const Material& material, const MaterialImages& images, MaterialVar
   std::vector<ImageUse> slots;
   std::size_t index = 0;
   for (const MapUse& use : mapsOf(material)) {
+    const std::string_view sample = use.map.sampler.isTrilinear() ? "sampleTrilinear" : "sampleMap";
     code += fmt::format("fn {}(f: Fragment) -> vec4f {{ {} }} ", use.name,
-                        samplingCode(use, index++, "sampleMap", slots, variant));
+                        samplingCode(use, index++, sample, slots, variant));
   }
   if (material.alphaMode == AlphaMode::Mask) {
     // The base colour again, for isCovered.

@@ -12,7 +12,19 @@ namespace {
 
 /// As in weft/internal/tiles.wgsl.
 constexpr std::uint32_t tileSide = 16;
-constexpr std::uint32_t rowsPerGroup = 4;
+
+/// What one workgroup shades without tile lists, as in weft/surface_pass.wgsl.
+Size partOf(bool walks) {
+  return walks ? Size{128, 2} : Size{tileSide, 4};
+}
+
+/// Whether a thread shades many pixels in turn, and fetches only what differs between them.
+bool walks(const DrawContext& context, const Shader& shader, const draw::Bin& bin) {
+  // Lavapipe 22 ends a thread's loops after 65,535 turns in all.
+  constexpr std::size_t mostLights = 1536;
+  return context.device.adapter().software && shader.defines().find("STATELESS") != nullptr &&
+         !bin.variant->code && context.gpuScene.lights().size() <= mostLights;
+}
 
 struct TileGrid {
   uvec2 count;
@@ -60,8 +72,8 @@ void dispatchBins(PassContext& gpu, const DrawContext& context, const VisibleSur
     const draw::Bin& bin = tables.drawables.bin(index);
     tables.drawables.geometry().page(bin.page).bind(gpu);
     bin.variant->bind(gpu);
-    if (surfaces.tileLists) gpu.setUniform("shadedBin", index);
-    return bin.specialize(shader);
+    if (bins.size() > 1) gpu.setUniform("shadedBin", index);
+    return bin.specialize(shader).defineIf(walks(context, shader, bin), "WALKS");
   };
   const std::uint64_t compiled = context.device.counters().created.pipelines;
   bool isReady = bins.size() < 3;
@@ -71,8 +83,9 @@ void dispatchBins(PassContext& gpu, const DrawContext& context, const VisibleSur
                            index * sizeof(uvec4));
     } else {
       const Size size = context.renderSize;
+      const Size part = partOf(walks(context, shader, tables.drawables.bin(index)));
       gpu.dispatchGroups(bind(index),
-                         {divideUp(size.width, tileSide), divideUp(size.height, rowsPerGroup), 1});
+                         {divideUp(size.width, part.width), divideUp(size.height, part.height), 1});
     }
     // Where one variant had to be compiled, the others mostly have too.
     if (!isReady && context.device.counters().created.pipelines != compiled) {
@@ -88,7 +101,9 @@ void classifyTiles(Graph& graph, const DrawContext& context, VisibleSurfaces& su
   static const Shader classify(shaders::draw, "weft/internal/classify_tiles.wgsl");
   const draw::DrawableStore& drawables = context.gpuScene.tables().drawables;
   const std::vector<std::uint32_t> shown = binsOf(surfaces, context.gpuScene.tables());
-  if (shown.empty() || drawables.binLimit() == 1) return;
+  // In software, a few bins are sooner done by each going over all pixels, row after row.
+  constexpr std::size_t fewBins = 4;
+  if (shown.size() <= (context.device.adapter().software ? fewBins : 1)) return;
 
   const Size size = context.renderSize;
   // Some bin has to clear the tiles that show nothing.
@@ -150,6 +165,7 @@ void shadeSurfaces(PassBuilder& pass, const DrawContext& context, const VisibleS
   pass.setExecute([&context, surfaces, variant](PassContext& gpu) {
     dispatchBins(gpu, context, surfaces,
                  variant.define("FROM_VISIBILITY")
+                     .defineIf(context.device.adapter().software, "IN_SOFTWARE")
                      .defineIf(context.device.capabilities().subgroups, "SUBGROUPS"));
   });
 }

@@ -168,10 +168,8 @@ WGPUSampler BindGroupCache::samplerFor(const Sampler& sampler) {
   if (const auto found = samplers_.find(key); found != samplers_.end()) return found->second.get();
 
   const bool linearMips = sampler.betweenMips == Filter::Linear;
-  const bool allLinear =
-      linearMips && sampler.magnify == Filter::Linear && sampler.minify == Filter::Linear;
   // Lavapipe's anisotropic filter is fifty times slower, and wrong in compute shaders.
-  const bool anisotropic = allLinear && sampler.mips && !device_.adapter.info.software;
+  const bool anisotropic = sampler.isTrilinear() && !device_.adapter.info.software;
   const WGPUSamplerDescriptor descriptor{
       .addressModeU = toNative(sampler.wrapU),
       .addressModeV = toNative(sampler.wrapV),

@@ -165,6 +165,21 @@ TEST_P(Lighting, DaylightAndStarlightKeepTheirPrecision) {
   }
 }
 
+// In software a thread shades many pixels, and an old driver counts all their loops together.
+TEST_P(Lighting, EachOfThousandsOfLightsReachesEveryPixel) {
+  addShape(scene, shapes::quad(vec2(400)), lambertian());
+  View view = viewOf(frontCamera(0.01), {130, 4});
+  int count = 0;
+  for (const int total : {1536, 2500}) {
+    for (; count < total; ++count) {
+      scene.addNode({.transform = Transform{{0, 0, 100}},
+                     .light = Light{.type = LightType::Point, .intensity = 10}});
+    }
+    const auto radiance = static_cast<float>(total * 10 / (100.0 * 100 * std::numbers::pi));
+    EXPECT_TRUE(matches(still(scene, view), vec4(vec3(radiance), 1), 3e-3F)) << total;
+  }
+}
+
 TEST_P(Lighting, ClusteredLightEqualsALoopOverAllLights) {
   std::mt19937 random(7);
   const auto between = [&](float low, float high) {

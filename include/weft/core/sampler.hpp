@@ -18,6 +18,10 @@ struct Sampler {
   std::uint8_t anisotropy = 1;  ///< Counts on a GPU, when all three filters are linear.
   bool compare = false;         ///< For depth: passes where the reference is at least the texel.
 
+  [[nodiscard]] bool isTrilinear() const {
+    return mips && magnify == Filter::Linear && minify == Filter::Linear &&
+           betweenMips == Filter::Linear;
+  }
   bool operator==(const Sampler&) const = default;
 };
 

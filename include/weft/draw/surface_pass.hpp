@@ -36,7 +36,8 @@ struct SurfaceOutput {
 ///
 /// `Outputs` has a vec4f for each output, and `#if OUTPUT_name` tells which there are. Other pixels
 /// get zero. It runs in compute if the visibility buffer has triangles, and otherwise draws the
-/// surfaces again.
+/// surfaces again. Define STATELESS on a shader that does not rely on its `var<private>` starting
+/// afresh for each pixel, and a software adapter runs it faster.
 void shadeSurfaces(PassBuilder& pass, const DrawContext& context, const VisibleSurfaces& surfaces,
                    const Shader& shader, std::span<SurfaceOutput> outputs);
 

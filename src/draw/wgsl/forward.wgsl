@@ -107,7 +107,7 @@ fn rasterFragment(in: Varyings, isFront: bool) -> Fragment {
   fragment.flags = in.materialAndFlags.y;
   fragment.position = in.position;
   fragment.color = vec4f(1.0);
-  var frame = SurfaceFrame(cross(dpdx(in.position), dpdy(in.position)), in.normal, dpdx(in.normal), dpdy(in.normal), vec4f(0.0), isFront);
+  var frame = SurfaceFrame(unitFace(cross(dpdx(in.position), dpdy(in.position))), in.normal, dpdx(in.normal), dpdy(in.normal), vec4f(0.0), isFront);
 #if UV0 || UV1
   let dx = dpdx(in.uvs);
   let dy = dpdy(in.uvs);

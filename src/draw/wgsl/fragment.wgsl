@@ -30,7 +30,7 @@ struct Fragment {
   motion: vec3f,
 }
 
-// Interpolated vectors in world space, at any length.
+// Vectors in world space. All but the face's normal are interpolated, and may have any length.
 struct SurfaceFrame {
   face: vec3f,
   normal: vec3f,
@@ -40,9 +40,13 @@ struct SurfaceFrame {
   isFront: bool,
 }
 
+// Even for a triangle whose area squared is too small for a float.
+fn unitFace(face: vec3f) -> vec3f {
+  return safeNormalize(face / max(maxOf(abs(face)), 1e-36));
+}
+
 fn orientFragment(fragment: ptr<function, Fragment>, frame: SurfaceFrame) {
-  let face = safeNormalize(frame.face / max(maxOf(abs(frame.face)), 1e-36));
-  let facing = select(-face, face, dot(face, directionToEye((*fragment).position)) >= 0.0);
+  let facing = select(-frame.face, frame.face, dot(frame.face, directionToEye((*fragment).position)) >= 0.0);
   let side = select(-1.0, 1.0, frame.isFront);
   let inverseLength = inverseSqrt(max(dot(frame.normal, frame.normal), 1e-36));
   let isFlat = ((*fragment).flags & FLAT_SHADED) != 0u;

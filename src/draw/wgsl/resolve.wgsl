@@ -33,61 +33,104 @@ fn barycentricsAt(ndc: vec2f, corners: mat3x4f, isCounterClockwise: ptr<function
     (areasDy - weights * (areasDy.x + areasDy.y + areasDy.z)) * inverse);
 }
 
-fn cornersOf(record: DrawRecord, triangle: u32) -> vec3u {
-  let first = record.firstIndex + 3u * triangle;
-  return vec3u(pageWords[first], pageWords[first + 1u], pageWords[first + 2u]);
+// What all the triangles of a draw record share.
+struct Placement {
+  record: DrawRecord,
+  linear: mat3x3f,
+  translation: vec3f,
+  normalMatrix: mat3x3f,
 }
 
-fn interpolateUv(record: DrawRecord, corners: vec3u, flag: u32, weights: Barycentrics) -> Uv {
-  let first = loadUv(record, corners.x, flag);
-  let steps = mat2x2f(loadUv(record, corners.y, flag) - first, loadUv(record, corners.z, flag) - first);
-  return Uv(first + steps * weights.value.yz, steps * weights.dx.yz, steps * weights.dy.yz);
+// What all the pixels of a triangle share. Each matrix has a column for each corner.
+struct Triangle {
+  positions: mat3x3f,
+  clip: mat3x4f,
+  face: vec3f,
+  normals: mat3x3f,
+  uv0: mat3x2f,
+  uv1: mat3x2f,
+  tangents: mat3x4f,
+  colors: mat3x4f,
+  motions: mat3x3f,
 }
 
-fn resolveFragment(pixel: vec2u, seen: Visible) -> Fragment {
-  let record = drawRecords[seen.record];
+fn placementOf(index: u32) -> Placement {
+  let record = drawRecords[index];
   let instance = instances[record.instance];
-  let corners = cornersOf(record, seen.triangle);
+  return Placement(record, linearPart(instance), translationFromOrigin(instance), normalMatrix(instance, record.flags));
+}
+
+fn uvsOf(record: DrawRecord, corners: vec3u, flag: u32) -> mat3x2f {
+  return mat3x2f(loadUv(record, corners.x, flag), loadUv(record, corners.y, flag), loadUv(record, corners.z, flag));
+}
+
+fn triangleOf(placement: Placement, index: u32) -> Triangle {
+  let record = placement.record;
+  let first = record.firstIndex + 3u * index;
+  let corners = vec3u(pageWords[first], pageWords[first + 1u], pageWords[first + 2u]);
   let a = pageVertices[record.firstVertex + corners.x];
   let b = pageVertices[record.firstVertex + corners.y];
   let c = pageVertices[record.firstVertex + corners.z];
-  let positions = mat3x3f(toWorld(instance, a.position), toWorld(instance, b.position), toWorld(instance, c.position));
-  let clip = view.clipFromWorld * mat3x4f(vec4f(positions[0], 1.0), vec4f(positions[1], 1.0), vec4f(positions[2], 1.0));
-  var isCounterClockwise: bool;
-  let weights = barycentricsAt(ndcOf(vec2f(pixel) + 0.5), clip, &isCounterClockwise);
+  let shift = placement.translation;
+  let positions = placement.linear * mat3x3f(a.position, b.position, c.position) + mat3x3f(shift, shift, shift);
 
-  var fragment: Fragment;
-  fragment.pixel = pixel;
-  fragment.record = seen.record;
-  fragment.material = record.material;
-  fragment.flags = record.flags;
-  fragment.position = positions * weights.value;
-  fragment.color = vec4f(1.0);
-  let normals = normalMatrix(instance, record.flags) *
+  var triangle: Triangle;
+  triangle.positions = positions;
+  triangle.clip = view.clipFromWorld * mat3x4f(vec4f(positions[0], 1.0), vec4f(positions[1], 1.0), vec4f(positions[2], 1.0));
+  triangle.face = unitFace(cross(positions[1] - positions[0], positions[2] - positions[0]));
+  triangle.normals = placement.normalMatrix *
     mat3x3f(unpackDirection(a.normal), unpackDirection(b.normal), unpackDirection(c.normal));
-  var frame = SurfaceFrame(
-    cross(positions[1] - positions[0], positions[2] - positions[0]),
-    normals * weights.value,
-    normals * weights.dx,
-    normals * weights.dy,
-    vec4f(0.0),
-    isCounterClockwise != ((record.flags & MIRRORED) != 0u));
 #if UV0
-  fragment.uv0 = interpolateUv(record, corners, HAS_UV0, weights);
+  triangle.uv0 = uvsOf(record, corners, HAS_UV0);
 #endif
 #if UV1
-  fragment.uv1 = interpolateUv(record, corners, HAS_UV1, weights);
+  triangle.uv1 = uvsOf(record, corners, HAS_UV1);
 #endif
 #if TANGENTS
-  let tangent = mat3x4f(loadTangent(record, corners.x), loadTangent(record, corners.y), loadTangent(record, corners.z)) * weights.value;
-  frame.tangent = vec4f(linearPart(instance) * tangent.xyz, tangent.w);
+  triangle.tangents = mat3x4f(loadTangent(record, corners.x), loadTangent(record, corners.y), loadTangent(record, corners.z));
 #endif
 #if VERTEX_COLORS
-  fragment.color = mat3x4f(loadColor(record, corners.x), loadColor(record, corners.y), loadColor(record, corners.z)) * weights.value;
+  triangle.colors = mat3x4f(loadColor(record, corners.x), loadColor(record, corners.y), loadColor(record, corners.z));
 #endif
 #if MOTION
-  fragment.motion = mat3x3f(motionOfVertex(record, corners.x), motionOfVertex(record, corners.y), motionOfVertex(record, corners.z)) * weights.value;
+  triangle.motions = mat3x3f(motionOfVertex(record, corners.x), motionOfVertex(record, corners.y), motionOfVertex(record, corners.z));
 #endif
-  orientFragment(&fragment, frame);
+  return triangle;
+}
+
+fn interpolateUv(uvs: mat3x2f, weights: Barycentrics) -> Uv {
+  let steps = mat2x2f(uvs[1] - uvs[0], uvs[2] - uvs[0]);
+  return Uv(uvs[0] + steps * weights.value.yz, steps * weights.dx.yz, steps * weights.dy.yz);
+}
+
+fn fragmentOf(pixel: vec2u, record: u32, placement: Placement, triangle: Triangle) -> Fragment {
+  var isCounterClockwise: bool;
+  let weights = barycentricsAt(ndcOf(vec2f(pixel) + 0.5), triangle.clip, &isCounterClockwise);
+  var fragment: Fragment;
+  fragment.pixel = pixel;
+  fragment.record = record;
+  fragment.material = placement.record.material;
+  fragment.flags = placement.record.flags;
+  fragment.position = triangle.positions * weights.value;
+  fragment.uv0 = interpolateUv(triangle.uv0, weights);
+  fragment.uv1 = interpolateUv(triangle.uv1, weights);
+  fragment.motion = triangle.motions * weights.value;
+  fragment.color = vec4f(1.0);
+#if VERTEX_COLORS
+  fragment.color = triangle.colors * weights.value;
+#endif
+  let tangent = triangle.tangents * weights.value;
+  orientFragment(&fragment, SurfaceFrame(
+    triangle.face,
+    triangle.normals * weights.value,
+    triangle.normals * weights.dx,
+    triangle.normals * weights.dy,
+    vec4f(placement.linear * tangent.xyz, tangent.w),
+    isCounterClockwise != ((fragment.flags & MIRRORED) != 0u)));
   return fragment;
+}
+
+fn resolveFragment(pixel: vec2u, seen: Visible) -> Fragment {
+  let placement = placementOf(seen.record);
+  return fragmentOf(pixel, seen.record, placement, triangleOf(placement, seen.triangle));
 }

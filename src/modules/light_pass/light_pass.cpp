@@ -35,7 +35,7 @@ class LightPass : public RenderModule {
   }
 
  private:
-  Shader shader_{shaders::modules, "light_pass/light_pass.wgsl"};
+  Shader shader_ = Shader(shaders::modules, "light_pass/light_pass.wgsl").define("STATELESS");
 };
 
 }  // namespace

@@ -71,7 +71,7 @@ fn placeLists() {
   }
 }
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(64)
 fn fillLists(@builtin(global_invocation_id) id: vec3u) {
   if (any(id.xy >= grid.count)) {
     return;
