@@ -11,6 +11,9 @@
 const LEAST_FILTER_RADIUS = 1.5;
 const MOST_FILTER_RADIUS = 160.0;
 const GOLDEN_TURN = mat2x2f(-0.73736888, 0.67549029, -0.67549029, -0.73736888);
+// From a corner to the texels that a gather returns.
+const GATHERED_X = vec4f(-0.5, 0.5, 0.5, -0.5);
+const GATHERED_Y = vec4f(0.5, 0.5, -0.5, -0.5);
 
 // A receiver as a map sees it.
 struct MapPoint {
@@ -40,24 +43,27 @@ fn heightAt(maps: texture_depth_2d_array, point: MapPoint, offset: vec2f) -> f32
   return textureSampleLevel(maps, nearestClamp, (texel + 0.5) / point.side, point.layer, 0) - plane;
 }
 
-// The same for the four texels around the offset, and their bilinear weights.
+// The same for the four texels around a corner between them, in the order of a gather.
+fn heightsAround(maps: texture_depth_2d_array, point: MapPoint, corner: vec2f) -> vec4f {
+  let rise = riseTo(point, corner) + GATHERED_X * point.slope.x + GATHERED_Y * point.slope.y;
+  let plane = point.depth + max(rise, vec4f(0.0));
+  return textureGather(maps, nearestClamp, corner * (1.0 / point.side), point.layer) - plane;
+}
+
+// The four texels around an offset, and their bilinear weights.
 struct Quad {
   heights: vec4f,
   weights: vec4f,
 }
 
+fn bilinearWeightsAt(fromCorner: vec2f) -> vec4f {
+  return (0.5 + 2.0 * GATHERED_X * fromCorner.x) * (0.5 + 2.0 * GATHERED_Y * fromCorner.y);
+}
+
 fn quadAt(maps: texture_depth_2d_array, point: MapPoint, offset: vec2f) -> Quad {
   let position = clamp(point.position + offset, vec2f(0.5), vec2f(point.side - 0.51));
   let corner = floor(position + 0.5);
-  // In the order of a gather.
-  let x = vec4f(-0.5, 0.5, 0.5, -0.5);
-  let y = vec4f(0.5, 0.5, -0.5, -0.5);
-  let rise = riseTo(point, corner) + x * point.slope.x + y * point.slope.y;
-  let plane = point.depth + max(rise, vec4f(0.0));
-  let within = 2.0 * (position - corner);
-  return Quad(
-    textureGather(maps, nearestClamp, corner / point.side, point.layer) - plane,
-    (0.5 + x * within.x) * (0.5 + y * within.y));
+  return Quad(heightsAround(maps, point, corner), bilinearWeightsAt(position - corner));
 }
 
 fn blockedShareOf(quad: Quad) -> f32 {
@@ -95,9 +101,41 @@ fn probeOffset(noise: f32) -> vec2f {
   return direction * min(0.4 + fract(noise * 11.0), 1.0);
 }
 
+// In a corner the blocker comes down to the receiver, and a wide filter would see past its end.
+fn leastRadiusFor(point: MapPoint, overhead: vec2f, blockers: vec2f) -> f32 {
+  let nearest = select(blockers, overhead, overhead.x > 0.0);
+  let closing = 2.0 * point.depthPerTexel + length(point.slope);
+  return clamp(nearest.y / (max(nearest.x, 1.0) * closing) - 0.5, 0.0, LEAST_FILTER_RADIUS);
+}
+
+// Where no penumbra can be wider than the least filter, it takes no search and no noise: the 4x4
+// texels around the point get the weights 1, 2, 1, shifted bilinearly.
+fn filterNarrowly(maps: texture_depth_2d_array, point: MapPoint) -> f32 {
+  let corner = floor(point.position + 0.5);
+  let a = heightsAround(maps, point, corner + vec2f(-1.0, 1.0));
+  let b = heightsAround(maps, point, corner + vec2f(1.0, 1.0));
+  let c = heightsAround(maps, point, corner + vec2f(1.0, -1.0));
+  let d = heightsAround(maps, point, corner + vec2f(-1.0, -1.0));
+  let blockers = tallyBlockers(a) + tallyBlockers(b) + tallyBlockers(c) + tallyBlockers(d);
+  if (blockers.x == 0.0 || blockers.x == 16.0) {
+    return f32(blockers.x == 0.0);
+  }
+  let within = point.position - corner;
+  let x = 0.25 * (vec4f(0.5, 1.5, 1.5, 0.5) + vec4f(-1.0, -1.0, 1.0, 1.0) * within.x);
+  let y = 0.25 * (vec4f(0.5, 1.5, 1.5, 0.5) + vec4f(-1.0, -1.0, 1.0, 1.0) * within.y);
+  let wide = blockedShareOf(Quad(a, x.xyyx * y.wwzz)) + blockedShareOf(Quad(b, x.zwwz * y.wwzz)) +
+    blockedShareOf(Quad(c, x.zwwz * y.yyxx)) + blockedShareOf(Quad(d, x.xyyx * y.yyxx));
+  let overhead = Quad(vec4f(a.z, b.w, c.x, d.y), bilinearWeightsAt(within));
+  let radius = leastRadiusFor(point, tallyBlockers(overhead.heights), blockers);
+  return saturate(1.0 - mix(blockedShareOf(overhead), wide, square(radius * (1.0 / LEAST_FILTER_RADIUS))));
+}
+
 // The share of the light that arrives. Taps come in rings of four, turned by `noise`, and there are
 // more rings the wider the penumbra is.
 fn filterShadow(maps: texture_depth_2d_array, point: MapPoint, noise: f32, mostRings: u32) -> f32 {
+  if (point.searchRadius <= LEAST_FILTER_RADIUS) {
+    return filterNarrowly(maps, point);
+  }
   let searchRadius = min(point.searchRadius, MOST_FILTER_RADIUS) + LEAST_FILTER_RADIUS;
   let overhead = tallyBlockers(quadAt(maps, point, vec2f(0.0)).heights);
   if (poolsSearches(mostRings)) {
@@ -123,10 +161,7 @@ fn filterShadow(maps: texture_depth_2d_array, point: MapPoint, noise: f32, mostR
     return f32(blockers.x == 0.0);
   }
 
-  // In a corner the blocker comes down to the receiver, and a wide filter would see past its end.
-  let nearest = select(blockers, overhead, overhead.x > 0.0);
-  let closing = 2.0 * point.depthPerTexel + length(point.slope);
-  let least = clamp(nearest.y / (nearest.x * closing) - 0.5, 0.0, LEAST_FILTER_RADIUS);
+  let least = leastRadiusFor(point, overhead, blockers);
   let radius = clamp(point.spread * blockers.y / blockers.x, least, searchRadius);
   let rings = clamp(ceil(radius * f32(mostRings) / 6.0), 1.0, f32(mostRings));
   let stagger = fract(noise * 7.0);

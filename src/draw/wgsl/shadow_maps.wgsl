@@ -150,6 +150,31 @@ fn ofCascade(cascade: u32, values: vec4f) -> f32 {
   return select(pair.x, pair.y, cascade % 2u == 1u);
 }
 
+// Where a cascade lies in light space.
+struct Cascade {
+  index: u32,
+  // Its centre, at its least depth.
+  origin: vec3f,
+  texelsPerMetre: f32,
+  depthPerMetre: f32,
+}
+
+fn cascadeOf(sun: ShadowedSun, index: u32) -> Cascade {
+  let origin = vec3f(ofCascade(index, sun.centerX), ofCascade(index, sun.centerY), ofCascade(index, sun.bottom));
+  return Cascade(index, origin, ofCascade(index, sun.texelsPerMetre), ofCascade(index, sun.depthPerMetre));
+}
+
+// Where two cascades blend, the noise picks one.
+fn cascadeAt(slot: u32, position: vec2f, noise: f32) -> Cascade {
+  if (shadows.cascadeCount == 1u) {
+    return cascadeOf(shadows.suns[slot], 0u);
+  }
+  let sun = shadows.suns[slot];
+  let outwards = max(abs(position.x - sun.windowX), abs(position.y - sun.windowY)) * sun.windowScale;
+  let isInside = 1.0 - outwards > vec4f(CASCADE_BLEND * fract(noise * 13.0));
+  return cascadeOf(sun, select(select(select(3u, 2u, isInside.z), 1u, isInside.y), 0u, isInside.x));
+}
+
 fn sunShadow(slot: u32, receiver: Receiver) -> Shadow {
   let sun = shadows.suns[slot];
   let strength = saturate(dot(shadows.fade, vec4f(receiver.position, 1.0)));
@@ -164,23 +189,17 @@ fn sunShadow(slot: u32, receiver: Receiver) -> Shadow {
   let position = clearOfFacet(receiver, shadow.toLight, normal.z) * sun.axes;
   let rise = vec2f(-normal.x, normal.y) / steepest(normal.z);
   let longestRay = max(-maxOf((receiver.position - sun.sceneExit) * sun.inverseDirection), 0.0);
-  let outwards =
-    max(abs(position.x - sun.windowX), abs(position.y - sun.windowY)) * sun.windowScale;
-  // Where two cascades blend, the noise picks one.
-  let isInside = 1.0 - outwards > vec4f(CASCADE_BLEND * fract(receiver.noise * 13.0));
-  let cascade = select(select(select(3u, 2u, isInside.z), 1u, isInside.y), 0u, isInside.x);
-  let scale = ofCascade(cascade, sun.texelsPerMetre);
+  let cascade = cascadeAt(slot, position.xy, receiver.noise);
+  let scale = cascade.texelsPerMetre;
   shadow.texelSize = 1.0 / scale;
-  let depthPerTexel = ofCascade(cascade, sun.depthPerMetre) * shadow.texelSize;
-  let center = vec2f(ofCascade(cascade, sun.centerX), ofCascade(cascade, sun.centerY));
-  let corner = vec3f(center, ofCascade(cascade, sun.bottom));
-  let texels = (position - corner) * scale + normal * liftFor(normal.z);
+  let depthPerTexel = cascade.depthPerMetre * shadow.texelSize;
+  let texels = (position - cascade.origin) * scale + normal * liftFor(normal.z);
   let point = MapPoint(
     vec2f(texels.x, -texels.y) + shadows.sunSide / 2.0,
     max(texels.z + biasFor(rise), 0.0) * depthPerTexel + min(DEPTH_STEP, depthPerTexel),
     rise * depthPerTexel,
     depthPerTexel,
-    slot * shadows.cascadeCount + cascade,
+    slot * shadows.cascadeCount + cascade.index,
     shadows.sunSide,
     sun.tangent / depthPerTexel,
     sun.tangent * longestRay * scale);
