@@ -6,6 +6,7 @@
 
 #include "batch/delivery.hpp"
 #include "batch/frame_modules.hpp"
+#include "batch/input_files.hpp"
 #include "batch/output_plan.hpp"
 #include "batch/report.hpp"
 #include "effect_player.hpp"
@@ -30,6 +31,10 @@ void drawFrames(const Device& device, const Shader& shader, const EffectOptions&
                 const OutputPlan& plan, Delivery& delivery) {
   const std::vector<std::uint32_t> due = plan.dueFrames(0, delivery.progress());
   if (due.empty()) return;
+  InputFiles inputs;
+  for (const std::string& path : shader.filesRead()) inputs.add(path);
+  for (const auto& [name, path] : options.arguments.textures) inputs.add(path);
+  for (const std::uint32_t frame : due) inputs.checkSpared(plan.outputsOf(0, frame).color);
   const Effect effect = effectFor(device, shader, options);
   const bool replays = feedsBack(effect);
   EffectPlayer player(device, effect, options.scissor);

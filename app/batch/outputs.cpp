@@ -1,7 +1,6 @@
 #include "batch/outputs.hpp"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -142,18 +141,6 @@ void OutputClaims::claim(const std::string& path) {
   if (claimed_.insert(hashOf(path)).second) return;
   throw UsageError(fmt::format(
       "two outputs would both be '{}'; tell them apart with ####, {{name}} or {{folder}}", path));
-}
-
-void InputFiles::add(const std::string& path) {
-  struct stat file{};
-  if (stat(path.c_str(), &file) == 0 && S_ISREG(file.st_mode))
-    files_.emplace(file.st_dev, file.st_ino);
-}
-
-void InputFiles::checkSpared(const std::string& output) const {
-  struct stat file{};
-  if (stat(output.c_str(), &file) != 0 || !files_.contains({file.st_dev, file.st_ino})) return;
-  throw UsageError(fmt::format("the output '{}' is also an input; choose another name", output));
 }
 
 }  // namespace weft::app

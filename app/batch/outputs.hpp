@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <string>
 #include <unordered_set>
 #include <vector>
@@ -57,18 +56,6 @@ class OutputClaims {
 
   std::unordered_set<std::uint64_t> claimed_;
   std::map<std::string, std::string> realFolders_;
-};
-
-/// The files that a run has read, by their device and inode, so that no output replaces one.
-class InputFiles {
- public:
-  /// It ignores what is not a regular file.
-  void add(const std::string& path);
-  /// Throws UsageError if it is one of them.
-  void checkSpared(const std::string& output) const;
-
- private:
-  std::set<std::pair<std::uint64_t, std::uint64_t>> files_;
 };
 
 }  // namespace weft::app

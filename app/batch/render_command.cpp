@@ -10,6 +10,7 @@
 #include <weft/modules/composite_tail.hpp>
 #include <weft/modules/exposure.hpp>
 
+#include "batch/input_files.hpp"
 #include "batch/job_stream.hpp"
 #include "batch/output_plan.hpp"
 #include "batch/photographer.hpp"
@@ -47,7 +48,11 @@ InputFiles inputsOf(const RenderOptions& options, const Settings& settings) {
   InputFiles inputs;
   for (const std::string& path : {options.jobs, options.environment, settings.get(lutFileSetting)})
     inputs.add(path);
+  // A single scene has been loaded before anything is written.
+  if (options.scenes.size() > 1)
+    inputs.addNamedBy(options.scenes, {.assetRoot = options.assetRoot});
   for (const std::string& path : options.scenes) inputs.add(path);
+  for (const EffectFile& effect : options.effects) inputs.add(effect.path);
   for (const SettingsEdit& edit : options.settings) inputs.add(edit.file);
   for (const auto& [name, path] : options.effectArguments.textures) inputs.add(path);
   return inputs;

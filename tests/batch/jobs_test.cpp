@@ -182,6 +182,21 @@ TEST_F(Batch, ALineThatFailedCanBeTriedAgain) {
                    .alpha);
 }
 
+TEST_F(Batch, NoOutputReplacesALaterScenesImageOrAnEffectsTexture) {
+  render("scene.gltf -o scene.png");
+  const std::string before = readFile("scene.png");
+  writeFile("later.gltf", R"({"asset": {"version": "2.0"},
+                              "images": [{"uri": "https://example.org/a.png"}, {"uri": "scene.png"}]})");
+  EXPECT_THAT(render("scene.gltf absent.gltf later.gltf -o {name}.png --size 5x5", 1).err,
+              HasSubstr("'scene.png' is also an input"));
+  writeFile("copy.wgsl",
+            "var picture: texture_2d<f32>; @fragment fn main() -> @location(0) vec4f { return "
+            "textureLoad(picture, vec2u(0u), 0); }");
+  EXPECT_THAT(weft(split("effect copy.wgsl --texture picture=scene.png -o ./scene.png")).err,
+              HasSubstr("also an input"));
+  EXPECT_EQ(readFile("scene.png"), before);
+}
+
 TEST_F(Batch, NoOutputReplacesAnInput) {
   const std::string before = readFile("triangle.bin");
   writeFile("jobs.jsonl", "{}");

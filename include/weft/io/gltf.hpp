@@ -23,4 +23,7 @@ struct GltfOptions {
 /// FileUnreadable, FileMalformed, Unsupported or LimitExceeded.
 Scene loadGltf(const std::string& path, const GltfOptions& options = {});
 
+/// The buffer and image files that it names and may read, which are not opened. It throws likewise.
+std::vector<std::string> filesNamedBy(const std::string& gltfPath, const GltfOptions& options = {});
+
 }  // namespace weft

@@ -104,6 +104,21 @@ void Document::checkExtensions() const {
   }
 }
 
+std::vector<std::string> Document::filesNamed() const {
+  std::vector<std::string> paths;
+  for (const std::string_view table : {"buffers", "images"}) {
+    for (const Json& item : (*this)[table].items()) {
+      try {
+        const Json uri = item["uri"];
+        if (uri && !isDataUri(uri.text())) paths.push_back(files_.resolve(uri.text()));
+      } catch (const Error&) {
+        continue;
+      }
+    }
+  }
+  return paths;
+}
+
 Bytes Document::read(const Json& uri) {
   const std::string_view text = uri.text();
   try {

@@ -27,6 +27,8 @@ class Document {
   Bytes read(const Json& uri);
   /// Reads the buffer that an object's `buffer`, `byteOffset` and `byteLength` select bytes of.
   Bytes bufferRange(const Json& range);
+  /// The buffers and images that it names, less those that it may not read.
+  [[nodiscard]] std::vector<std::string> filesNamed() const;
   /// Of all its files so far.
   [[nodiscard]] std::uint64_t bytesRead() const { return contents_.size() + files_.bytesRead(); }
 

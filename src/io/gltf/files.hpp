@@ -18,10 +18,12 @@ class Files {
   /// The bytes last as long as this object. A file is read once, whatever names lead to it.
   io::Bytes read(std::string_view uri);
 
+  /// For a URI that is not data. Throws unless it may be read.
+  [[nodiscard]] std::filesystem::path resolve(std::string_view uri) const;
+
   [[nodiscard]] std::uint64_t bytesRead() const { return bytesRead_; }
 
  private:
-  [[nodiscard]] std::filesystem::path resolve(std::string_view uri) const;
   io::Bytes keep(std::string bytes);
 
   std::filesystem::path folder_;

@@ -52,4 +52,8 @@ Scene loadGltf(const std::string& path, const GltfOptions& options) {
   });
 }
 
+std::vector<std::string> filesNamedBy(const std::string& gltfPath, const GltfOptions& options) {
+  return io::namingFile(gltfPath, [&] { return gltf::Document(gltfPath, options).filesNamed(); });
+}
+
 }  // namespace weft
