@@ -18,6 +18,7 @@ struct NamedFeature {
 
 constexpr auto usableFeatures = std::to_array<NamedFeature>({
     {WGPUFeatureName_TimestampQuery, "timestamp-query"},
+    {feature(WGPUNativeFeature_TimestampQueryInsidePasses), "timestamp-query-inside-passes"},
     {WGPUFeatureName_DepthClipControl, "depth-clip-control"},
     {WGPUFeatureName_IndirectFirstInstance, "indirect-first-instance"},
     {WGPUFeatureName_Float32Filterable, "float32-filterable"},

@@ -206,6 +206,14 @@ void Commands::drawIndexedIndirect(const Buffer& draws, std::uint32_t first, std
   wgpuRenderPassEncoderMultiDrawIndexedIndirect(prepareDraw(state()), native, offset, count);
 }
 
+// Lavapipe hands triangles to its other threads when the pass ends or takes a timestamp.
+void Commands::startFilling() {
+  gpu::EncoderState& self = state();
+  WGPUQuerySet marks = device().state().fillingMarks.get();
+  if (marks != nullptr && self.fillings < gpu::DeviceState::mostFillings)
+    wgpuRenderPassEncoderWriteTimestamp(self.drawing(), marks, self.fillings++);
+}
+
 Size Commands::targetSize() const {
   state().checkDrawing();
   return state().targetSize;

@@ -99,6 +99,13 @@ void DeviceState::install(Adapter nextAdapter, NativeDevice next) {
   device = std::move(next);
   queue.reset(wgpuDeviceGetQueue(device.get()));
   capabilities = capabilitiesOf(device.get());
+  if (adapter.info.software &&
+      wgpuDeviceHasFeature(device.get(), feature(WGPUNativeFeature_TimestampQueryInsidePasses)) !=
+          0 &&
+      capabilities.timestamps) {
+    const WGPUQuerySetDescriptor queries{.type = WGPUQueryType_Timestamp, .count = mostFillings};
+    fillingMarks.reset(wgpuDeviceCreateQuerySet(device.get(), &queries));
+  }
   lost = destroyed = false;
   finishedSubmission = lostSubmissions = lastSubmission;
   try {
@@ -126,6 +133,7 @@ void DeviceState::dropCaches() {
   counters.live.pipelines = counters.live.bindGroups = 0;
   formatSupport.clear();
   timestamps.reset();
+  fillingMarks.reset();
   watchedHasFinished = nullptr;
 }
 

@@ -91,6 +91,9 @@ struct DeviceState : std::enable_shared_from_this<DeviceState> {
 
   std::unordered_map<std::uint32_t, bool> formatSupport;
   NativeQuerySet timestamps;
+  /// Never read: see Commands::startFilling. Null on a GPU.
+  NativeQuerySet fillingMarks;
+  static constexpr std::uint32_t mostFillings = 32;
   BindGroupCache bindGroups{*this};
   ProgramCache programs{*this};
   BufferPool constants{*this,

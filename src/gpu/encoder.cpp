@@ -65,6 +65,7 @@ void EncoderState::endPass() {
   program = nullptr;
   groups = {};
   drawnTo.clear();
+  fillings = 0;
 }
 
 void EncoderState::use(std::shared_ptr<const Program> next) {

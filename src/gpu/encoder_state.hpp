@@ -56,6 +56,7 @@ struct EncoderState {
   std::vector<std::shared_ptr<PooledBuffer>> constants;
   std::vector<std::shared_ptr<ReadbackState>> readbacks;
   std::uint32_t timestamps = 0;
+  std::uint32_t fillings = 0;  ///< In the open render pass.
 
  private:
   void checkFeedback() const;

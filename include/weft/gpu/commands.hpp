@@ -96,6 +96,9 @@ class Commands {
   };
   void drawIndexed(const IndexedDraw& draw);
   void drawIndexedIndirect(const Buffer& draws, std::uint32_t first, std::uint32_t count);
+  /// Lets a software adapter fill the triangles so far on its other threads, while it sets up the
+  /// next on one. It does nothing on a GPU.
+  void startFilling();
 
   /// Of the render pass.
   [[nodiscard]] Size targetSize() const;
