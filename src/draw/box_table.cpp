@@ -23,8 +23,9 @@ float flatAreaOf(const vec3& half) {
 
 }  // namespace
 
-inline void Extent::add(const Bounds& bounds, float flatArea) {
+inline void Extent::add(const Bounds& bounds, float flatArea, std::uint32_t record) {
   if (flatArea > floorArea) {
+    floorRecord = record;
     floorArea = flatArea;
     others.add(std::exchange(floor, bounds));
   } else {
@@ -42,11 +43,20 @@ void BoxTable::fill(std::uint32_t record, std::uint32_t batch, const Bounds& inM
   boxes_[record].batch = batch;
   log_.record(record, boxes_.size());
   place(record, inMesh, world);
+  touch(record);
 }
 
 void BoxTable::move(std::uint32_t record, const Bounds& inMesh, const dmat4& world) {
   touch(record);
   place(record, inMesh, world);
+  touch(record);
+}
+
+void BoxTable::slide(std::uint32_t record, const Bounds& inMesh, const dmat4& world,
+                     Bounds& swept) {
+  grow(swept, boxes_[record].bounds());
+  place(record, inMesh, world);
+  grow(swept, boxes_[record].bounds());
 }
 
 std::uint32_t BoxTable::vacate(std::uint32_t record) {
@@ -68,12 +78,11 @@ inline void BoxTable::place(std::uint32_t record, const Bounds& inMesh, const dm
   place(0);
   place(1);
   place(2);
-  touch(record);
 }
 
 inline void BoxTable::touch(std::uint32_t record) {
   noteChange(boxes_[record].bounds());
-  blocks_[record / blockSize].isStale = isStale_ = true;
+  markMoved(record);
 }
 
 void BoxTable::noteChange(const Bounds& bounds) {
@@ -95,9 +104,9 @@ const Bounds& BoxTable::bounds() const {
   return bounds_;
 }
 
-const Bounds& BoxTable::boundsWithoutFloor() const {
+const Extent& BoxTable::extent() const {
   measure();
-  return boundsWithoutFloor_;
+  return extent_;
 }
 
 void BoxTable::measure() const {
@@ -106,17 +115,21 @@ void BoxTable::measure() const {
   for (std::size_t index = 0; index < blocks_.size(); ++index) {
     Block& block = blocks_[index];
     if (block.isStale) {
-      const std::span<const CullBox> rest = all().subspan(index * blockSize);
       Extent extent;
-      for (const CullBox& box : rest.first(std::min<std::size_t>(rest.size(), blockSize))) {
-        if (box.batch != CullBox::vacant) extent.add(box.bounds(), flatAreaOf(box.halfExtent));
+      const auto first = static_cast<std::uint32_t>(index * blockSize);
+      const std::size_t end = std::min(std::size_t{first} + blockSize, boxes_.size());
+      for (std::uint32_t record = first; record < end; ++record) {
+        const CullBox& box = boxes_[record];
+        if (box.batch != CullBox::vacant)
+          extent.add(box.bounds(), flatAreaOf(box.halfExtent), record);
       }
       block = {extent};
     }
-    whole.add(block.extent.floor, block.extent.floorArea);
-    whole.add(block.extent.others, 0);
+    whole.add(block.extent.floor, block.extent.floorArea, block.extent.floorRecord);
+    whole.add(block.extent.others, 0, 0);
   }
-  bounds_ = boundsWithoutFloor_ = whole.others;
+  extent_ = whole;
+  bounds_ = whole.others;
   bounds_.add(whole.floor);
 }
 

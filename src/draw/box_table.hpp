@@ -27,8 +27,9 @@ struct Extent {
   Bounds others;
   Bounds floor;
   float floorArea = 0;
+  std::uint32_t floorRecord = 0;
 
-  void add(const Bounds& bounds, float flatArea);
+  void add(const Bounds& bounds, float flatArea, std::uint32_t record);
 };
 
 /// Each draw record's batch and its box in the world.
@@ -41,6 +42,10 @@ class BoxTable {
   /// Gives a vacant record its batch and its box.
   void fill(std::uint32_t record, std::uint32_t batch, const Bounds& inMesh, const dmat4& world);
   void move(std::uint32_t record, const Bounds& inMesh, const dmat4& world);
+  /// `move` in two steps, of which the first may run on several threads. It grows `swept` by the
+  /// box as it was and as it is, for `noteChange`.
+  void slide(std::uint32_t record, const Bounds& inMesh, const dmat4& world, Bounds& swept);
+  void markMoved(std::uint32_t record) { blocks_[record / blockSize].isStale = isStale_ = true; }
   /// Returns its batch.
   std::uint32_t vacate(std::uint32_t record);
   /// Of the records that were filled or vacated.
@@ -54,7 +59,7 @@ class BoxTable {
   [[nodiscard]] Bounds boundsOf(Range records) const;
   /// It visits only the blocks of records that have changed.
   [[nodiscard]] const Bounds& bounds() const;
-  [[nodiscard]] const Bounds& boundsWithoutFloor() const;
+  [[nodiscard]] const Extent& extent() const;
 
  private:
   static constexpr std::uint32_t blockSize = 512;
@@ -74,7 +79,7 @@ class BoxTable {
   mutable std::vector<Block> blocks_;
   mutable bool isStale_ = false;
   mutable Bounds bounds_;
-  mutable Bounds boundsWithoutFloor_;
+  mutable Extent extent_;
 };
 
 }  // namespace weft::draw

@@ -41,7 +41,10 @@ TextureHandle addDepthMap(Graph& graph, const DrawContext& context, const DepthM
   const double tolerance = desc.detailError / size.height;
 
   std::optional<IndirectQueue> picked;
-  if (cullsOnGpu(own)) picked = pickInFrustum(graph, own, culling, size, tolerance);
+  if (cullsOnGpu(own)) picked = pickInFrustum(graph, own, culling, size, tolerance, desc.omitted);
+  const DrawOptions options{
+      .camera = own.camera, .doubleSided = true, .fromOutside = desc.fromOutside};
+  const Drawable* omitted = desc.omitted ? &context.gpuScene.drawable(*desc.omitted) : nullptr;
   return graph.addPass(desc.name, [&](PassBuilder& pass) {
     readLiveTextures(pass, own);
     pass.setUniform("view", own.uniforms);
@@ -51,12 +54,13 @@ TextureHandle addDepthMap(Graph& graph, const DrawContext& context, const DepthM
       SceneRenderer renderer(own, gpu);
       if (picked) {
         renderer.renderIndirect(gpu.getBuffer(picked->records), gpu.getBuffer(picked->draws),
-                                renderer.depthShader(), SceneRenderer::Phase::Coverage,
-                                {.doubleSided = true});
+                                renderer.depthShader(), SceneRenderer::Phase::Coverage, options);
       } else {
         RenderQueue queue;
-        queue.cull(own.gpuScene, culling, size.aspect(), {}, tolerance);
-        renderer.renderDepth(queue, {.camera = own.camera, .doubleSided = true});
+        queue.cull(
+            own.gpuScene, culling, size.aspect(),
+            [omitted](const Drawable& drawable) { return &drawable != omitted; }, tolerance);
+        renderer.renderDepth(queue, options);
       }
     });
     if (region) return pass.attach(desc.target);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 #include <glm/mat3x4.hpp>
-#include <weft/scene/bounds.hpp>
 
 namespace weft::draw {
 namespace {
@@ -22,11 +21,9 @@ Vector unitOf(const Vector& vector) {
 }  // namespace
 
 Deviation::Deviation(const Geometry& geometry, const GeometryPart& part) {
-  Bounds bounds;
-  for (const std::uint32_t vertex : part.vertices) bounds.add(dvec3(geometry.positions[vertex]));
-  scale_ = std::max<double>(2 * bounds.radius(), tiny);
-  for (const std::uint32_t vertex : part.vertices)
-    positions_.emplace_back((dvec3(geometry.positions[vertex]) - bounds.min) / scale_);
+  GeometryPart::Fitted fitted = part.inUnitCube(geometry);
+  positions_ = std::move(fitted.positions);
+  scale_ = fitted.scale;
 
   if (geometry.normals.empty()) {
     faceNormals_.resize(positions_.size());

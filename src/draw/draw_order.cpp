@@ -18,7 +18,8 @@ struct LevelDraw {
 }  // namespace
 
 DrawOrder::DrawOrder(const Device& device)
-    : entries_(device, "draw order"),
+    : isSoftware_(device.adapter().software),
+      entries_(device, "draw order"),
       details_(device, "detail levels"),
       draws_(device, "batch draws") {}
 
@@ -80,10 +81,10 @@ void DrawOrder::makeRoom(std::uint32_t batch, const DrawableStore& drawables) {
 
   // Small meshes go first, since they tend to stand before large ones such as a ground or a room.
   const Batch& own = drawables.batch(batch);
+  const double radius = std::isfinite(own.piece.bounds.radius()) ? own.piece.bounds.radius() : 0;
   const State state(own.alphaMode == AlphaMode::Mask ? own.bin + 1 : 0, own.piece.page,
-                    own.doubleSided, own.mirrored);
-  const double radius = own.piece.bounds.radius();
-  sorted_.insert(keys_[batch] = {state, std::isfinite(radius) ? radius : 0, batch});
+                    own.doubleSided, own.mirrored, std::ilogb(radius) >> 2, own.isSolid());
+  sorted_.insert(keys_[batch] = {state, radius, batch});
 }
 
 void DrawOrder::place(std::uint32_t index, const Entry& entry) {
@@ -122,6 +123,14 @@ void DrawOrder::listDraws(const DrawableStore& drawables) {
   }
   details_.flush();
   draws_.flush();
+}
+
+// Neighbouring instances mostly lie close, so that a slice fills only a part of the target.
+std::uint32_t DrawOrder::sliceCount() const {
+  constexpr std::uint32_t mostSlices = 12;
+  constexpr std::uint32_t fewestInSlice = 16;
+  return isSoftware_ ? std::clamp(entryCount() / (fewestInSlice * drawCount_ + 1), 1U, mostSlices)
+                     : 1;
 }
 
 void DrawOrder::bind(Commands& commands) const {

@@ -20,6 +20,9 @@ class DrawOrder {
   [[nodiscard]] std::uint32_t entryCount() const { return entrySpace_.end(); }
   /// There is one indirect draw for each detail level of each batch.
   [[nodiscard]] std::uint32_t drawCount() const { return drawCount_; }
+  /// Each draw's instances are dealt out to so many indirect draws, and all first slices are drawn
+  /// first. Between slices, a software adapter starts filling.
+  [[nodiscard]] std::uint32_t sliceCount() const;
   /// The most that a batch has.
   [[nodiscard]] std::uint32_t levelCount() const { return levelCount_; }
 
@@ -52,8 +55,9 @@ class DrawOrder {
     std::uint32_t arriving = 0;
   };
 
-  /// What makes a run: the bin of a masked batch, the page, double-sidedness and mirroring.
-  using State = std::tuple<std::uint32_t, std::uint32_t, bool, bool>;
+  /// What makes a run: the bin of a masked batch, the page, double-sidedness, mirroring, a coarse
+  /// size and solidity.
+  using State = std::tuple<std::uint32_t, std::uint32_t, bool, bool, int, bool>;
   /// With the batch's radius and its index.
   using SortKey = std::tuple<State, double, std::uint32_t>;
 
@@ -62,6 +66,7 @@ class DrawOrder {
   void place(std::uint32_t index, const Entry& entry);
   void listDraws(const DrawableStore& drawables);
 
+  bool isSoftware_;
   std::optional<std::uint64_t> revision_;
   std::uint64_t detailRevision_ = 0;
   std::vector<std::uint32_t> entryOf_;  ///< For each record.

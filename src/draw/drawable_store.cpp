@@ -6,12 +6,18 @@
 #include <glm/geometric.hpp>
 #include <utility>
 #include <weft/core/error.hpp>
+#include <weft/core/parallel.hpp>
 
 namespace weft::draw {
 namespace {
 
 bool mirrors(const dmat4& world) {
-  return glm::dot(glm::cross(dvec3(world[0]), dvec3(world[1])), dvec3(world[2])) < 0;
+  const dvec4& x = world[0];
+  const dvec4& y = world[1];
+  const dvec4& z = world[2];
+  return (x.y * y.z - x.z * y.y) * z.x + (x.z * y.x - x.x * y.z) * z.y +
+             (x.x * y.y - x.y * y.x) * z.z <
+         0;
 }
 
 std::uint32_t jointJumpsOf(const Scene& scene, const Node& node) {
@@ -59,19 +65,46 @@ void DrawableStore::beginInstant(const dvec3& origin) {
   if (originShift_ != dvec3(0)) poses_.shift(originShift_);
 }
 
-bool DrawableStore::moveNode(const Scene& scene, std::uint32_t index) {
-  if (index >= placements_.size()) return false;
+std::vector<std::uint32_t> DrawableStore::moveNodes(const Scene& scene,
+                                                    std::span<const std::uint32_t> nodes) {
+  // Each run of nodes is noted as one change.
+  constexpr std::size_t mostRuns = 24;
+  const std::size_t length = std::max<std::size_t>(divideUp(nodes.size(), mostRuns), 1);
+  std::array<Bounds, mostRuns> swept;
+  std::vector<Slide> slides(nodes.size());
+  forEachRunInParallel(nodes.size(), length, [&](std::size_t first, std::size_t end) {
+    Bounds own;
+    for (std::size_t at = first; at < end; ++at) slides[at] = slideNode(scene, nodes[at], own);
+    swept.at(first / length) = own;
+  });
+  for (const Bounds& bounds : swept) {
+    if (!bounds.empty()) boxes_.noteChange(bounds);
+  }
+  std::vector<std::uint32_t> others;
+  for (std::size_t at = 0; at < nodes.size(); ++at) {
+    if (slides[at] == Slide::Refused) others.push_back(nodes[at]);
+    if (slides[at] != Slide::Moved) continue;
+    const Placement& place = placements_[nodes[at]];
+    poses_.markMoved(place.instances.first);
+    for (std::uint32_t record = place.records.first; record < place.records.end(); ++record)
+      boxes_.markMoved(record);
+  }
+  return others;
+}
+
+DrawableStore::Slide DrawableStore::slideNode(const Scene& scene, std::uint32_t index,
+                                              Bounds& swept) {
+  if (index >= placements_.size()) return Slide::Refused;
   const Placement& place = placements_[index];
   const auto [world, edits, jumps] = scene.poseAt(index);
-  if (!place.isPlain || edits != place.edits || jumps != place.jumps) return false;
-  if (place.records.count == 0) return true;
-  if (batches_[boxes_[place.records.first].batch].mirrored != mirrors(world)) return false;
+  if (!place.isPlain || edits != place.edits || jumps != place.jumps) return Slide::Refused;
+  if (place.records.count == 0) return Slide::Still;
+  if (batches_[boxes_[place.records.first].batch].mirrored != mirrors(world)) return Slide::Refused;
 
-  const std::uint32_t instance = place.instances.first;
-  if (!poses_.move(instance, InstanceRecord::of(world, poses_[instance].id))) return true;
+  if (!poses_.slide(place.instances.first, world)) return Slide::Still;
   for (std::uint32_t record = place.records.first; record < place.records.end(); ++record)
-    boxes_.move(record, batches_[boxes_[record].batch].piece.bounds, world);
-  return true;
+    boxes_.slide(record, batches_[boxes_[record].batch].piece.bounds, world, swept);
+  return Slide::Moved;
 }
 
 void DrawableStore::updateNode(const Scene& scene, std::uint32_t index, bool rebuild) {
@@ -216,9 +249,8 @@ void DrawableStore::poseNode(const Scene& scene, std::uint32_t index, const dmat
   for (std::uint32_t at = 0; at < place.instances.count; ++at) {
     const std::uint32_t instance = place.instances.first + at;
     const dmat4 world = node.instances.empty() ? nodeWorld : nodeWorld * dmat4(node.instances[at]);
-    const InstanceRecord posed = InstanceRecord::of(world, node.id);
-    if (isNew) poses_.place(instance, posed);
-    const bool moves = isNew || poses_.move(instance, posed);
+    if (isNew) poses_.place(instance, world, node.id);
+    const bool moves = isNew || poses_.move(instance, world, node.id);
     for (const std::uint32_t geometry : nodes_[index].geometries) {
       for (const Piece& piece : geometry_.pieces(geometry)) {
         const std::uint32_t batch = boxes_[record].batch;

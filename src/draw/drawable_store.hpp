@@ -56,6 +56,10 @@ struct Batch {
   [[nodiscard]] bool isOpaque() const {
     return alphaMode != AlphaMode::Blend && !transmits && piece.topology == Topology::Triangles;
   }
+  /// Whether, from outside, its front faces hide all its back faces.
+  [[nodiscard]] bool isSolid() const {
+    return piece.isSolid && alphaMode == AlphaMode::Opaque && !transmits;
+  }
   [[nodiscard]] Commands::IndexedDraw draw(std::uint32_t first, std::uint32_t count,
                                            std::uint32_t level) const {
     const DetailLevel& detail = (*piece.levels)[level];
@@ -71,8 +75,8 @@ class DrawableStore {
 
   /// Makes the current poses the previous ones, as they lie from the scene's present origin.
   void beginInstant(const dvec3& origin);
-  /// The short way for a node that has only moved, and has no light. False if it does not apply.
-  bool moveNode(const Scene& scene, std::uint32_t index);
+  /// The short way for nodes that have only moved, and have no light. Returns the others.
+  std::vector<std::uint32_t> moveNodes(const Scene& scene, std::span<const std::uint32_t> nodes);
   /// `rebuild` is for a node whose mesh or materials have changed under it.
   void updateNode(const Scene& scene, std::uint32_t index, bool rebuild);
   /// After the nodes. `redisplace` is for a change of the time or of a material.
@@ -108,7 +112,7 @@ class DrawableStore {
   [[nodiscard]] std::uint64_t structure() const { return structure_; }
 
  private:
-  /// All that `moveNode` reads.
+  /// All that `slideNode` reads.
   struct Placement {
     std::uint32_t edits = 0;
     std::uint32_t jumps = 0;
@@ -133,6 +137,9 @@ class DrawableStore {
     std::uint32_t jointJumps = 0;
   };
 
+  enum class Slide : std::uint8_t { Refused, Still, Moved };
+  /// It writes only what is the node's own, so several threads may call it.
+  Slide slideNode(const Scene& scene, std::uint32_t index, Bounds& swept);
   [[nodiscard]] bool displaces(const Mesh& mesh) const;
   void rebuildNode(const Scene& scene, std::uint32_t index);
   [[nodiscard]] std::vector<Drawable> acquirePieces(const Scene& scene, std::uint32_t index);

@@ -1,6 +1,7 @@
 #include "geometry_part.hpp"
 
 #include <algorithm>
+#include <weft/scene/bounds.hpp>
 
 namespace weft::draw {
 namespace {
@@ -12,6 +13,15 @@ std::size_t mostCorners(const Geometry& geometry) {
 }
 
 }  // namespace
+
+GeometryPart::Fitted GeometryPart::inUnitCube(const Geometry& geometry) const {
+  Bounds bounds;
+  for (const std::uint32_t vertex : vertices) bounds.add(dvec3(geometry.positions[vertex]));
+  Fitted fitted{.scale = std::max(2 * bounds.radius(), 1e-30)};
+  for (const std::uint32_t vertex : vertices)
+    fitted.positions.emplace_back((dvec3(geometry.positions[vertex]) - bounds.min) / fitted.scale);
+  return fitted;
+}
 
 std::size_t GeometryPart::countIn(const Geometry& geometry) {
   return divideUp(geometry.cornerCount(), mostCorners(geometry));

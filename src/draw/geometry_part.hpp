@@ -14,6 +14,13 @@ struct GeometryPart {
     return {indices[3 * index], indices[3 * index + 1], indices[3 * index + 2]};
   }
 
+  /// Its vertices' positions, moved and scaled to lie within the unit cube.
+  struct Fitted {
+    std::vector<vec3> positions;
+    double scale = 1;  ///< That cube's side in the mesh's units.
+  };
+  [[nodiscard]] Fitted inUnitCube(const Geometry& geometry) const;
+
   static std::size_t countIn(const Geometry& geometry);
   static GeometryPart of(const Geometry& geometry, std::size_t index);
 };

@@ -6,6 +6,7 @@
 #include <glm/packing.hpp>
 
 #include "corner_indices.hpp"
+#include "surface_topology.hpp"
 
 namespace weft::draw {
 namespace {
@@ -67,6 +68,13 @@ bool getsDetailLevels(const Piece& piece, bool deformed) {
       2 * piece.vertexCount < piece.indexCount || (piece.flags & flag::flat) != 0;
   return !deformed && piece.topology == Topology::Triangles &&
          piece.indexCount >= 3 * fewestTriangles && sharesVertices;
+}
+
+/// Small meshes are the ones that come in crowds, and a large one would take long to check.
+bool isKnownSolid(const Geometry& geometry, const GeometryPart& part) {
+  constexpr std::size_t mostTriangles = 1024;
+  return geometry.topology == Topology::Triangles && part.indices.size() <= 3 * mostTriangles &&
+         enclosesSolids(geometry, part);
 }
 
 }  // namespace
@@ -163,6 +171,7 @@ Piece GeometryStore::place(const Geometry& geometry, const GeometryPart& part, s
               .indexCount = indexCount,
               .flags = flags,
               .topology = geometry.topology,
+              .isSolid = !deformed && isKnownSolid(geometry, part),
               .levels = std::make_shared<DetailLevels>(1, DetailLevel{0, indexCount})};
   const std::uint32_t attributeWords = vertexCount * (flags >> flag::strideShift);
   const std::uint32_t room = getsDetailLevels(piece, deformed) ? indexCount : 0;

@@ -39,6 +39,7 @@ struct Piece {
   std::uint32_t indexCount = 0;
   std::uint32_t flags = 0;
   Topology topology = Topology::Triangles;
+  bool isSolid = false;  ///< See `enclosesSolids`.
   Bounds bounds;
   std::shared_ptr<DetailLevels> levels;  ///< Copies of the piece see them arrive.
 };

@@ -77,8 +77,7 @@ void GpuScene::update(const Scene& scene, bool advance, double time) {
   const auto added = std::ranges::lower_bound(meshes, tables.meshCount);
   tables.meshCount = scene.meshTable().size;
   rebuildUsers(scene, {meshes.begin(), added}, rebatched, tables);
-  for (const std::uint32_t node : nodes) {
-    if (tables.drawables.moveNode(scene, node)) continue;
+  for (const std::uint32_t node : tables.drawables.moveNodes(scene, nodes)) {
     tables.drawables.updateNode(scene, node, false);
     tables.lights.updateNode(scene, node);
   }
@@ -140,7 +139,13 @@ const Bounds& GpuScene::bounds() const {
 }
 
 const Bounds& GpuScene::boundsWithoutFloor() const {
-  return tables_->drawables.boxes().boundsWithoutFloor();
+  return tables_->drawables.boxes().extent().others;
+}
+
+std::optional<GpuScene::Floor> GpuScene::floor() const {
+  const draw::Extent& extent = tables_->drawables.boxes().extent();
+  if (extent.floor.empty()) return std::nullopt;
+  return Floor{extent.floorRecord, extent.floor};
 }
 
 float GpuScene::peakRadiance() const {

@@ -12,11 +12,13 @@ namespace {
 struct Culling {
   std::uint32_t entries;
   std::uint32_t draws;
+  std::uint32_t slices;
   std::uint32_t wordsInLevel;
   std::uint32_t words;
   std::uint32_t blockShift;
   std::uint32_t knowsHidden;
   float allowedError;
+  std::uint32_t omitted = ~0U;
 };
 
 /// In rows, since one dimension holds only 65,535 workgroups.
@@ -35,6 +37,7 @@ Culling cullingOf(const draw::DrawOrder& order, float allowedError, bool knowsHi
   const std::uint32_t words = wordsInLevel * order.levelCount();
   return {order.entryCount(),
           order.drawCount(),
+          order.sliceCount(),
           wordsInLevel,
           words,
           static_cast<std::uint32_t>(std::bit_width(words)) / 2,
@@ -70,7 +73,8 @@ IndirectQueue pick(Graph& graph, std::string_view name, const draw::DrawOrder& o
     const BufferHandle records =
         pass.createBuffer({bytesFor(culling.entries, sizeof(uvec2)), "visible records"});
     const BufferHandle draws = pass.createBuffer(
-        {bytesFor(culling.draws, sizeof(Commands::IndexedDraw)), "indirect draws"});
+        {bytesFor(std::size_t{culling.draws} * culling.slices, sizeof(Commands::IndexedDraw)),
+         "indirect draws"});
     return IndirectQueue{pass.store("records", records), pass.store("draws", draws)};
   });
 }
@@ -105,13 +109,16 @@ bool cullsOnGpu(const DrawContext& context) {
 }
 
 IndirectQueue pickInFrustum(Graph& graph, const DrawContext& context, const Camera& camera,
-                            Size size, double tolerance) {
+                            Size size, double tolerance,
+                            std::optional<std::uint32_t> omittedRecord) {
   const draw::DrawOrder& order = context.gpuScene.tables().order();
   const float allowed = draw::allowedError(context.gpuScene, camera.lens, size.aspect(), tolerance);
   ViewUniforms view = context.uniforms;
   if (camera != context.camera || size != context.renderSize)
     view.setCamera(camera, camera.position(), size);
-  return pick(graph, "CullFrustum", order, cullingOf(order, allowed, false),
+  Culling culling = cullingOf(order, allowed, false);
+  culling.omitted = omittedRecord.value_or(culling.omitted);
+  return pick(graph, "CullFrustum", order, culling,
               [&](PassBuilder& pass) { pass.setUniform("view", view); });
 }
 

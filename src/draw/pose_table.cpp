@@ -9,22 +9,22 @@
 namespace weft::draw {
 namespace {
 
-void setTranslation(InstanceRecord& record, const dvec3& translation) {
+/// Returns whether that is a change.
+bool assign(float& stored, float value) {
+  return std::exchange(stored, value) != value;
+}
+
+bool setTranslation(InstanceRecord& record, const dvec3& translation) {
   const SplitPosition split{translation};
-  record.rows[0].w = split.high.x;
-  record.rows[1].w = split.high.y;
-  record.rows[2].w = split.high.z;
-  record.translationLow = split.low;
+  bool changes = false;
+  for (int axis = 0; axis < 3; ++axis) {
+    changes |= assign(record.rows.at(axis).w, split.high[axis]);
+    changes |= assign(record.translationLow[axis], split.low[axis]);
+  }
+  return changes;
 }
 
 }  // namespace
-
-InstanceRecord InstanceRecord::of(const dmat4& world, std::uint32_t id) {
-  const auto row = [&](int at) { return vec4(world[0][at], world[1][at], world[2][at], 0); };
-  InstanceRecord record{.rows = {row(0), row(1), row(2)}, .id = id};
-  setTranslation(record, dvec3(world[3]));
-  return record;
-}
 
 // Gershgorin's bound, which is exact for a transform without shear.
 float InstanceRecord::largestScale() const {
@@ -37,24 +37,32 @@ float InstanceRecord::largestScale() const {
 PoseTable::PoseTable(const Device& device)
     : current_(device, "instances"), previous_(device, "instances") {}
 
-bool PoseTable::move(std::uint32_t index, const InstanceRecord& record) {
-  InstanceRecord& stored = records_[index];
-  if (stored.translationLow == record.translationLow && stored.rows == record.rows &&
-      stored.id == record.id) {
-    return false;
+bool PoseTable::move(std::uint32_t index, const dmat4& world, std::uint32_t id) {
+  const bool isOther = std::exchange(records_[index].id, id) != id;
+  const bool changes = slide(index, world) || isOther;
+  if (changes) markMoved(index);
+  return changes;
+}
+
+bool PoseTable::slide(std::uint32_t index, const dmat4& world) {
+  InstanceRecord& record = records_[index];
+  bool changes = setTranslation(record, dvec3(world[3]));
+  for (int axis = 0; axis < 3; ++axis) {
+    vec4& row = record.rows.at(axis);
+    changes |= assign(row.x, static_cast<float>(world[0][axis]));
+    changes |= assign(row.y, static_cast<float>(world[1][axis]));
+    changes |= assign(row.z, static_cast<float>(world[2][axis]));
   }
-  stored = record;
-  changed_.mark(index);
-  moves_ = true;
-  return true;
+  return changes;
 }
 
 // Until the flush, `current_` is the buffer that will hold the previous poses.
-void PoseTable::place(std::uint32_t index, const InstanceRecord& record) {
+void PoseTable::place(std::uint32_t index, const dmat4& world, std::uint32_t id) {
   if (index >= records_.size()) records_.resize(index + 1);
-  records_[index] = record;
+  slide(index, world);
+  records_[index].id = id;
   changed_.mark(index);
-  current_.stage<InstanceRecord>(index, 1)[0] = record;
+  current_.stage<InstanceRecord>(index, 1)[0] = records_[index];
 }
 
 void PoseTable::shift(const dvec3& offset) {
@@ -63,8 +71,7 @@ void PoseTable::shift(const dvec3& offset) {
     const dvec3 high(record.rows[0].w, record.rows[1].w, record.rows[2].w);
     setTranslation(record, high + offset + dvec3(record.translationLow));
     current_.stage<InstanceRecord>(index, 1)[0] = record;
-    changed_.mark(index);
-    moves_ = true;
+    markMoved(index);
   }
 }
 

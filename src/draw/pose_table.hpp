@@ -13,7 +13,6 @@ struct InstanceRecord {
   vec3 translationLow;
   std::uint32_t id;
 
-  static InstanceRecord of(const dmat4& world, std::uint32_t id);
   /// At least the most by which it stretches any length.
   [[nodiscard]] float largestScale() const;
 };
@@ -28,9 +27,15 @@ class PoseTable {
     return records_[index];
   }
   /// Returns whether that is a change.
-  bool move(std::uint32_t index, const InstanceRecord& record);
+  bool move(std::uint32_t index, const dmat4& world, std::uint32_t id);
+  /// `move` in two steps, of which the first may run on several threads.
+  bool slide(std::uint32_t index, const dmat4& world);
+  void markMoved(std::uint32_t index) {
+    changed_.mark(index);
+    moves_ = true;
+  }
   /// For an instance with no previous pose.
-  void place(std::uint32_t index, const InstanceRecord& record);
+  void place(std::uint32_t index, const dmat4& world, std::uint32_t id);
   /// Before anything else in an instant: moves all previous poses.
   void shift(const dvec3& offset);
   /// Ends an instant.

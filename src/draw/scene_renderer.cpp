@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <weft/core/error.hpp>
 #include <weft/draw/scene_renderer.hpp>
 
@@ -13,14 +14,6 @@ namespace {
 
 double toleranceFor(const DrawContext& context, const Camera& camera) {
   return camera == context.camera ? context.detailTolerance : 0;
-}
-
-Range partOf(std::size_t draws, const DrawOptions& options) {
-  if (options.part >= options.parts) return {};
-  const auto startOf = [&](std::uint32_t part) {
-    return static_cast<std::uint32_t>(draws * part / options.parts);
-  };
-  return {startOf(options.part), startOf(options.part + 1) - startOf(options.part)};
 }
 
 /// Issues a queue's draws, and changes only the state that differs between them.
@@ -44,40 +37,73 @@ class BatchDrawer {
     const Batch& batch = tables_.drawables.batch(draw.batch);
     if (phase_ == Phase::GlassCoverage && !batch.transmits) return;
     const AlphaMode alphaMode = override_ ? override_->alphaMode : batch.alphaMode;
-    const bool doubleSided =
-        options_.doubleSided || (override_ ? override_->doubleSided : batch.doubleSided);
+    const Cull cull = cullOf(batch, override_ ? override_->doubleSided : batch.doubleSided);
     const Piece& piece = batch.piece;
     Commands::IndexedDraw indexed = batch.draw(draw.first, draw.count, draw.level);
-    if (!doubleSided || alphaMode != AlphaMode::Blend || piece.topology != Topology::Triangles) {
-      prepare(batch, alphaMode, doubleSided ? Cull::None : Cull::Back);
+    if (unfilledIndices_ > 3 * trianglesInFilling) {
+      commands_.startFilling();
+      unfilledIndices_ = 0;
+    }
+    unfilledIndices_ += std::uint64_t{indexed.indices} * indexed.instances;
+    if (cull == Cull::Back || alphaMode != AlphaMode::Blend ||
+        piece.topology != Topology::Triangles) {
+      prepare(batch, alphaMode, cull);
       commands_.drawIndexed(indexed);
       return;
     }
     // Blending needs the far side first, which is exact for convex shapes.
     for (indexed.instances = 1; indexed.firstInstance < draw.first + draw.count;
          ++indexed.firstInstance) {
-      for (const Cull cull : {Cull::Front, Cull::Back}) {
-        prepare(batch, alphaMode, cull);
+      for (const Cull side : {Cull::Front, Cull::Back}) {
+        prepare(batch, alphaMode, side);
         commands_.drawIndexed(indexed);
       }
     }
   }
 
   void drawIndirect(const Buffer& draws) {
-    const Range part = partOf(tables_.order().drawCount(), options_);
-    for (const DrawOrder::Run& run : tables_.order().runs()) {
-      const std::uint32_t first = std::max(run.draws.first, part.first);
-      const std::uint32_t end = std::min(run.draws.end(), part.end());
-      if (first >= end) continue;
-      const Batch& batch = tables_.drawables.batch(run.batch);
-      const bool doubleSided = options_.doubleSided || batch.doubleSided;
-      prepare(batch, batch.alphaMode, doubleSided ? Cull::None : Cull::Back);
-      commands_.drawIndexedIndirect(draws, first, end - first);
+    const DrawOrder& order = tables_.order();
+    for (std::uint32_t slice = 0; slice < order.sliceCount(); ++slice) {
+      if (slice > 0) commands_.startFilling();
+      drawSlice(draws, slice * order.drawCount());
     }
   }
 
  private:
   static constexpr std::uint32_t none = ~0U;
+  static constexpr std::uint64_t trianglesInFilling = 10'000;
+  /// All that chooses the program: the bin if it matters, the culling, mirroring and topology.
+  using Key = std::tuple<std::uint32_t, Cull, bool, Topology>;
+
+  void drawSlice(const Buffer& draws, std::uint32_t firstDraw) {
+    const std::span<const DrawOrder::Run> runs = tables_.order().runs();
+    const auto batchOf = [&](const DrawOrder::Run& run) -> const Batch& {
+      return tables_.drawables.batch(run.batch);
+    };
+    const auto keyOfRun = [&](const DrawOrder::Run& run) {
+      const Batch& batch = batchOf(run);
+      return std::pair(batch.piece.page,
+                       keyOf(batch, batch.alphaMode, cullOf(batch, batch.doubleSided)));
+    };
+    for (auto first = runs.begin(), end = first; first != runs.end(); first = end) {
+      end = std::find_if(first, runs.end(),
+                         [&](const auto& run) { return keyOfRun(run) != keyOfRun(*first); });
+      const Batch& batch = batchOf(*first);
+      prepare(batch, batch.alphaMode, cullOf(batch, batch.doubleSided));
+      commands_.drawIndexedIndirect(draws, firstDraw + first->draws.first,
+                                    end[-1].draws.end() - first->draws.first);
+    }
+  }
+
+  [[nodiscard]] Cull cullOf(const Batch& batch, bool doubleSided) const {
+    if (options_.fromOutside && batch.isSolid() && !override_) return Cull::Back;
+    return options_.doubleSided || doubleSided ? Cull::None : Cull::Back;
+  }
+
+  [[nodiscard]] Key keyOf(const Batch& batch, AlphaMode alphaMode, Cull cull) const {
+    const bool needsMaterial = shades() || alphaMode == AlphaMode::Mask;
+    return {needsMaterial ? batch.bin : none, cull, batch.mirrored, batch.piece.topology};
+  }
 
   [[nodiscard]] bool shades() const {
     return phase_ == Phase::Opaque || phase_ == Phase::Transparent;
@@ -94,13 +120,11 @@ class BatchDrawer {
       commands_.setVertexBuffer(0, page.vertices.buffer());
       commands_.setIndexBuffer((drawsCorners() ? page.corners : page.words).buffer());
     }
-    const bool needsMaterial = shades() || alphaMode == AlphaMode::Mask;
-    const std::tuple key(needsMaterial ? batch.bin : none, cull, batch.mirrored,
-                         batch.piece.topology);
+    const Key key = keyOf(batch, alphaMode, cull);
     if (std::exchange(key_, key) == key) return;
 
     Shader shader = shader_;
-    if (needsMaterial) {
+    if (std::get<std::uint32_t>(key) != none) {
       const Bin& bin = tables_.drawables.bin(batch.bin);
       const MaterialVariant& variant = override_ ? *override_->variant : *bin.variant;
       variant.bind(commands_);
@@ -131,7 +155,8 @@ class BatchDrawer {
   const DrawOptions& options_;
   std::optional<MaterialState> override_;
   std::uint32_t page_ = none;
-  std::optional<std::tuple<std::uint32_t, Cull, bool, Topology>> key_;
+  std::uint64_t unfilledIndices_ = 0;
+  std::optional<Key> key_;
 };
 
 }  // namespace
@@ -206,8 +231,7 @@ void SceneRenderer::render(const RenderQueue& queue, Phase phase, const Shader& 
   }
   commands_.setVertexData(1, std::as_bytes(std::span(queue.sorted_.instances)));
   BatchDrawer drawer(context_.gpuScene.tables(), commands_, shader, phase, options);
-  const Range part = partOf(draws.size(), options);
-  for (const RenderQueue::Draw& draw : draws.subspan(part.first, part.count)) drawer.draw(draw);
+  for (const RenderQueue::Draw& draw : draws) drawer.draw(draw);
 }
 
 void SceneRenderer::renderIndirect(const Buffer& records, const Buffer& draws, const Shader& shader,

@@ -5,15 +5,14 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <limits>
-#include <numeric>
 #include <utility>
+
+#include "surface_topology.hpp"
 
 namespace weft::draw {
 namespace {
 
 constexpr float never = std::numeric_limits<float>::infinity();
-/// Of the mesh's size. Positions within this are one, and no smaller error is asked for.
-constexpr float finest = 1.0F / (1U << 20U);
 constexpr float errorGrowth = 1.4F;
 /// A site with more triangles stays, which bounds the work for each.
 constexpr std::size_t widestFan = 24;
@@ -25,10 +24,11 @@ constexpr float sheetCare = 16;
 Simplifier::Simplifier(const Geometry& geometry, const GeometryPart& part)
     : deviation_(geometry, part),
       indices_(part.indices),
+      siteOf_(weld(deviation_.positions())),
+      sites_(siteOf_.size()),
       nextCorner_(indices_.size()),
       firstTied_(indices_.size() / 3, none),
       nextTied_(part.vertices.size()) {
-  weld();
   for (std::uint32_t first = 0; first < indices_.size(); first += 3) {
     const std::span<std::uint32_t> corners = std::span(indices_).subspan(first, 3);
     const uvec3 at(siteOf_[corners[0]], siteOf_[corners[1]], siteOf_[corners[2]]);
@@ -43,50 +43,28 @@ Simplifier::Simplifier(const Geometry& geometry, const GeometryPart& part)
   markSheets();
 }
 
-/// A site takes the number of its first vertex.
-void Simplifier::weld() {
-  std::vector<std::pair<std::uint64_t, std::uint32_t>> cells;
-  for (const vec3& position : deviation_.positions()) {
-    const glm::vec<3, std::uint64_t> cell(position / finest + 0.5F);
-    cells.emplace_back(cell.x << 42U | cell.y << 21U | cell.z, cells.size());
-  }
-  std::ranges::sort(cells);
-  siteOf_.resize(cells.size());
-  sites_.resize(cells.size());
-  for (std::size_t at = 0, first = 0; at < cells.size(); ++at) {
-    if (cells[at].first != cells[first].first) first = at;
-    siteOf_[cells[at].second] = cells[first].second;
-  }
-}
-
 /// A label, a decal or a garment lies just above another surface, and would vanish into it. Such a
 /// sheet is a connected part with a long border, and is not as large as a terrain or a scan.
 void Simplifier::markSheets() {
   constexpr std::uint64_t mostSites = 50'000;
-  std::vector<std::uint32_t> parents(sites_.size());
-  std::iota(parents.begin(), parents.end(), 0);
-  const auto rootOf = [&](std::uint32_t site) {
-    while (parents[site] != site) site = parents[site] = parents[parents[site]];
-    return site;
-  };
+  ConnectedParts parts(sites_.size());
   for (std::size_t corner = 0; corner < indices_.size(); ++corner) {
     if (indices_[corner] == none) continue;
-    const std::uint32_t first = rootOf(siteOf_[indices_[corner - corner % 3]]);
-    parents[rootOf(siteOf_[indices_[corner]])] = first;
+    parts.join(siteOf_[indices_[corner - corner % 3]], siteOf_[indices_[corner]]);
   }
   // For each root, all of its sites and those on a border.
   std::vector<uvec2> counts(sites_.size(), uvec2(0));
   for (std::uint32_t site = 0; site < sites_.size(); ++site)
-    counts[rootOf(site)] += uvec2(1, gatherFan(site) ? 0 : 1);
+    counts[parts.rootOf(site)] += uvec2(1, gatherFan(site) ? 0 : 1);
   for (std::uint32_t site = 0; site < sites_.size(); ++site) {
-    const glm::vec<2, std::uint64_t> count(counts[rootOf(site)]);
+    const glm::vec<2, std::uint64_t> count(counts[parts.rootOf(site)]);
     sites_[site].isOnSheet = count.x < mostSites && count.y * count.y > 2 * count.x;
   }
 }
 
 bool Simplifier::coarsen() {
   const float least = std::ranges::min(sites_, {}, &Site::leastError).leastError;
-  allowed_ = std::max({allowed_ * errorGrowth, least, finest});
+  allowed_ = std::max({allowed_ * errorGrowth, least, weldDistance});
   if (allowed_ > 1) return false;
   for (std::uint32_t site = 0; site < sites_.size(); ++site) {
     if (sites_[site].leastError <= allowed_) remove(site);

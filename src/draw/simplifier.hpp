@@ -48,7 +48,6 @@ class Simplifier {
     vec3 weights{0};
   };
 
-  void weld();
   void markSheets();
   [[nodiscard]] bool gatherFan(std::uint32_t site);
   void remove(std::uint32_t site);

@@ -61,7 +61,7 @@ void checkSignalsAreRead(const ModuleContext& context, const Modules& modules,
     const bool fixed = std::ranges::any_of(modules, [&](const ModuleDesc* module) {
       return std::ranges::count(module->reads, key, &Read::resource) != 0;
     });
-    if (fixed || key == motionVector || !isUnread(report, key)) continue;
+    if (fixed || key == motionVector || key == quadMotion || !isUnread(report, key)) continue;
     throw Error(ErrorCode::InvalidConfiguration,
                 fmt::format("a module requires '{}', and no pass reads it", key.text),
                 {.resource = std::string(key.text),

@@ -89,14 +89,17 @@ TEST_F(Occlusion, PicksOnlyWhatIsNotBehindTheWall) {
       });
     });
   }));
-  // The boxes are the smaller mesh, and so the first draw.
+  const auto boxesIn = [](const Readback& buffer) {
+    const std::vector<std::byte> bytes = buffer.bytes();
+    std::vector<Commands::IndexedDraw> all(bytes.size() / sizeof(Commands::IndexedDraw));
+    std::memcpy(static_cast<void*>(all.data()), bytes.data(), std::span(all).size_bytes());
+    std::uint32_t count = 0;
+    for (const Commands::IndexedDraw& draw : all) count += draw.indices == 36 ? draw.instances : 0;
+    return count;
+  };
   const auto boxesInEachPhase = [&] {
     renderer().render(scene, view);
-    std::array<Commands::IndexedDraw, 2> first;
-    for (const int phase : {0, 1})
-      std::memcpy(static_cast<void*>(&first.at(phase)), draws.at(phase).bytes().data(),
-                  sizeof first[0]);
-    return std::pair(first[0].instances, first[1].instances);
+    return std::pair(boxesIn(draws[0]), boxesIn(draws[1]));
   };
   EXPECT_EQ(boxesInEachPhase(), std::pair(2000U, 0U));
   EXPECT_EQ(boxesInEachPhase(), std::pair(2U, 0U));

@@ -99,6 +99,63 @@ TEST_P(Shadows, ComeFromEitherSideOfAMirroredCaster) {
   }
 }
 
+// Only a closed mesh that faces outwards may leave its back faces out of the map.
+TEST_P(Shadows, ComeFromABoxThatIsOpenOrInsideOut) {
+  const Geometry closed = shapes::box(vec3(1, 1, 0.002F));
+  Geometry open = closed;
+  open.indices.clear();
+  for (std::size_t corner = 0; corner < closed.cornerCount(); ++corner) {
+    const std::uint32_t vertex = closed.vertexAt(corner);
+    if (closed.normals[vertex].z < 0.5F) open.indices.push_back(vertex);
+  }
+  // Its far side is under the floor, so only its near side shades the floor within it.
+  Geometry room = shapes::box(vec3(30));
+  std::ranges::reverse(room.indices);
+  // A larger box beside it gives the whole mesh a positive volume.
+  Geometry both = room;
+  const Geometry larger = shapes::box(vec3(40));
+  for (const std::uint32_t index : larger.indices)
+    both.indices.push_back(index + static_cast<std::uint32_t>(room.positions.size()));
+  for (const vec3& position : larger.positions) both.positions.push_back(position - vec3(0, 0, 40));
+  both.normals.clear();
+  both.uvs = {};
+
+  const auto shareUnder = [](const Geometry& caster, const dmat4& transform) {
+    Scene scene;
+    addQuad(scene, vec2(8), {0, 0, 0});
+    addShape(scene, caster, lambertian(), transform);
+    addHardSun(scene);
+    View view = viewOf();
+    return shareOfLight(scene, view);
+  };
+  for (const Geometry& caster : {closed, open}) {
+    for (const double mirror : {1, -1}) {
+      EXPECT_TRUE(shadesRectangle(
+          shareUnder(caster, Transform{.translation = sunward, .scale = {mirror, 1, 1}}),
+          dvec2(-0.5), dvec2(0.5)));
+    }
+  }
+  for (const Geometry& caster : {room, both})
+    EXPECT_TRUE(matches(shareUnder(caster, dmat4(1)), vec4(0), 0.01F));
+}
+
+TEST_P(Shadows, ComeFromTheFloorOnceSomethingIsUnderIt) {
+  // With many, the GPU culls.
+  for (const std::size_t copies : {1, 300}) {
+    Scene scene;
+    addQuad(scene, vec2(40), {0, 0, 6});
+    scene.addNode({.mesh = scene.addMesh(shapes::box(), lambertian()),
+                   .instances = std::vector<mat4>(copies, Transform{{0, 0, 8}}.matrix())});
+    const NodeId box =
+        addShape(scene, shapes::box(vec3(3, 3, 1)), lambertian(), Transform{{0, 0, 7}});
+    addHardSun(scene);
+    View view = viewOf();
+    nextFrame(scene, view);
+    scene.setTransform(box, dmat4(1));
+    EXPECT_TRUE(matches(shareOfLight(scene, view, nextFrame(scene, view)), vec4(0), 0.01F));
+  }
+}
+
 TEST_P(Shadows, FollowAMaskedCastersCoverage) {
   Scene scene;
   Material material = lambertian();

@@ -312,6 +312,52 @@ TEST(Taa, BothSourcesOfVelocityGiveOnePicture) {
   }
 }
 
+TEST(Taa, ASceneThatMovesWithTheCameraLooksAsAtRest) {
+  for (const Size size : {Size{48, 48}, Size{47, 33}}) {
+    const Scene resting = pinwheel();
+    View reference = temporalView(frontCamera(1, Projection::Perspective), size);
+    const Image expected = still(resting, reference, 64);
+    const double atRest = rootMeanSquareError(afterFrames(resting, reference, 16), expected);
+
+    Scene scene = pinwheel();
+    View view = temporalView(reference.camera, size);
+    Image image;
+    for (int frame = 0; frame < 16; ++frame) {
+      const dmat4 step = at(0.11, -0.07);
+      for (const NodeId node : scene.nodes())
+        scene.setTransform(node, step * scene.node(node).transform);
+      view.camera.transform = step * view.camera.transform;
+      image = nextFrame(scene, view);
+    }
+    EXPECT_LT(rootMeanSquareError(image, expected), 1.5 * atRest);
+  }
+}
+
+TEST(Taa, ReadsFullVelocityOnlyIfAModuleWritesItsOwn) {
+  Scene scene = pinwheel();
+  View view = temporalView();
+  double x = 0;
+  const auto drawsPass = [&](std::string_view name) {
+    for (int frame = 0; frame < 2; ++frame) {
+      scene.setTransform(scene.nodes().front(), at(x += 0.01, 0));
+      renderer().render(scene, view);
+    }
+    return std::ranges::any_of(view.report().graph->passes, [&](const GraphReport::Pass& pass) {
+      return pass.name == name && !pass.culled;
+    });
+  };
+  EXPECT_TRUE(drawsPass("QuadMotion"));
+  EXPECT_FALSE(drawsPass("GeometrySignals"));
+  pipelineOf(view).insertBefore(
+      "TAA", moduleOf({.type = "Own", .writes = {motionVector}}, [](ModuleContext& context) {
+        context.graph.addPass("OwnVelocity", [&](PassBuilder& pass) {
+          const TextureHandle target = pass.createTexture({.format = Format::RG16Float});
+          context.blackboard.set(motionVector, pass.attach({.texture = target, .clear = vec4(0)}));
+        });
+      }));
+  EXPECT_TRUE(drawsPass("OwnVelocity"));
+}
+
 TEST(Upscaling, TaaRecoversDetailThatFilteringCannot) {
   const Scene scene = pinwheel();
   View full = temporalView(frontCamera(), {75, 61});

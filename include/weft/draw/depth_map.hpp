@@ -14,6 +14,8 @@ struct DepthMapDesc {
   double detailError = 0;
   /// If it is set, only these texels are drawn anew, at the cost of what they show.
   std::optional<Rect> region{};
+  std::optional<std::uint32_t> omitted{};  ///< A draw record to leave out.
+  bool fromOutside = false;                ///< As in DrawOptions.
 };
 
 /// Adds the passes that clear the target and draw both sides of all opaque and masked surfaces to

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <weft/gpu/commands.hpp>
 #include <weft/scene/scene.hpp>
@@ -74,6 +75,12 @@ class GpuScene {
   /// The same without the largest drawable that is flat along an axis. Such a floor cannot shade
   /// itself, so every ray that makes a shadow passes through these bounds.
   [[nodiscard]] const Bounds& boundsWithoutFloor() const;
+  struct Floor {
+    std::uint32_t record = 0;
+    Bounds bounds{};
+  };
+  /// That drawable, if there is one.
+  [[nodiscard]] std::optional<Floor> floor() const;
   /// About the most radiance that the scene's lights and emitters give a surface.
   [[nodiscard]] float peakRadiance() const;
 

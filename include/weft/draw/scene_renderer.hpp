@@ -19,9 +19,8 @@ struct DrawOptions {
   std::optional<Blend> blend{};
   bool depthClamp = false;
   bool doubleSided = false;  ///< Draws both sides of every surface, whatever its material says.
-  /// The draws are cut into `parts` runs, of which this one is drawn.
-  std::uint32_t part = 0;
-  std::uint32_t parts = 1;
+  /// The camera is outside all meshes, so the back faces of closed ones need not be drawn.
+  bool fromOutside = false;
 };
 
 /// Draws scene geometry into the framebuffer of the pass that is executing. A pass that draws lit

@@ -12,4 +12,8 @@ inline bool usesStoredVelocity(const ModuleContext& context) {
          context.settings.get(taaVelocitySourceSetting) == VelocitySource::Stored;
 }
 
+/// What to require and read in that case, for weft/stored_velocity.wgsl: `quadMotion`, unless the
+/// settings ask for `motionVector`, or a module writes that alone.
+[[nodiscard]] Key<TextureHandle> storedVelocityOf(const ModuleContext& context);
+
 }  // namespace weft

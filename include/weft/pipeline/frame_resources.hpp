@@ -78,6 +78,9 @@ inline constexpr Key<TextureHandle> sceneId{"sceneId"};
 /// Current minus previous NDC, unjittered, for the sky too. The UV offset is that times
 /// (0.5, -0.5).
 inline constexpr Key<TextureHandle> motionVector{"motionVector"};
+/// The same for the nearest surface in each 2x2 pixels, if that moves by itself. It takes a quarter
+/// of the time; see weft/stored_velocity.wgsl.
+inline constexpr Key<TextureHandle> quadMotion{"quadMotion"};
 /// The diffuse part of `sceneColor` as LightPass made it. Alpha is the share of light that the
 /// specular layers let through to that part.
 inline constexpr Key<TextureHandle> sceneDiffuse{"sceneDiffuse"};

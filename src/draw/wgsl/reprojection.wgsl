@@ -1,11 +1,10 @@
 // Finds a surface in the last frame's reduced signal. The pass sets the uniform with
-// previousDepthPlane(), from <weft/pipeline/screen_space.hpp>. Unless it samples `motionVector`,
-// only the camera is taken to move. If it samples `reactiveMask`, that rejects history: by its
-// colour channel where REPROJECTS_COLOR is defined, and otherwise by that for occlusion.
+// previousDepthPlane(), from <weft/pipeline/screen_space.hpp>. Unless it samples a stored
+// velocity, only the camera is taken to move. If it samples `reactiveMask`, that rejects history: by
+// its colour channel where REPROJECTS_COLOR is defined, and otherwise by that for occlusion.
 #include "weft/reduced.wgsl"
-#include "weft/velocity.wgsl"
+#include "weft/stored_velocity.wgsl"
 
-var motionVector: texture_2d<f32>;
 var reactiveMask: texture_2d<f32>;
 // From a world position to its linear depth for the last frame's camera.
 var<uniform> previousDepthPlane: vec4f;
@@ -35,11 +34,8 @@ fn isRejected(pixel: vec2i) -> bool {
 // `position` and `normal` are in view space.
 fn reproject(grid: ReducedGrid, pixel: vec2i, position: vec3f, normal: vec3f) -> Reprojection {
   let point = vec4f(directionToWorld(position) + view.eye, 1.0);
-#if has(motionVector)
-  let velocity = textureLoad(motionVector, pixel, 0).xy;
-#else
-  let velocity = velocityFrom(projectPreviously(point).xy, vec2u(pixel));
-#endif
+  let atRest = velocityFrom(projectPreviously(point).xy, vec2u(pixel));
+  let velocity = storedVelocityOr(atRest, vec2f(pixel) + 0.5);
   let before = vec2f(pixel) - velocity * vec2f(0.5, -0.5) * view.size;
   let distance = dot(previousDepthPlane, point);
   // Seen edge on, a surface's depth differs more between neighbouring texels.

@@ -2,6 +2,9 @@
 // without jitter.
 #include "weft/depth.wgsl"
 
+// In `quadMotion`, for a surface that only the camera moves. No velocity is as large.
+const NO_OWN_MOTION = 8.0;
+
 // What a position in pixels shows, given its stored depth. The sky is a direction, with a w of 0,
 // so only the camera's turning moves it. An orthographic camera has one direction for all pixels,
 // and there the sky moves as a surface would.

@@ -57,7 +57,7 @@ void readHistory(const ModuleContext& context, PassBuilder& pass, const TextureD
   const TextureHandle previous = context.history.importPreviousIfCompatible(desc.label, desc, use);
   if (!previous) return;
   pass.sample("previousOcclusion", previous);
-  if (usesStoredVelocity(context)) context.read(pass, motionVector);
+  if (usesStoredVelocity(context)) context.read(pass, storedVelocityOf(context));
   pass.setUniform("previousDepthPlane", previousDepthPlane(context.draw));
 }
 
@@ -76,7 +76,7 @@ class AmbientOcclusion : public RenderModule {
                                        (hasIndirectLight || context.isRequired(occlusionImage))};
     if (usesStoredNormals(context)) preparation.requirements.push_back(sceneNormal);
     if (!context.frame.offline && usesStoredVelocity(context))
-      preparation.requirements.push_back(motionVector);
+      preparation.requirements.push_back(storedVelocityOf(context));
     return preparation;
   }
 

@@ -16,7 +16,6 @@ using Phase = SceneRenderer::Phase;
 struct RasterPass {
   std::string_view name = "Rasterize";
   std::optional<IndirectQueue> picked{};  ///< Without it, the surfaces' queue is drawn.
-  std::uint32_t parts = 1;
 };
 
 class DepthPrepass : public RenderModule {
@@ -24,7 +23,7 @@ class DepthPrepass : public RenderModule {
   DepthPrepass()
       : RenderModule({.type = "DepthPrepass",
                       .writes = {linearDepth, sceneNormal, sceneRoughness, sceneAlbedo,
-                                 sceneEmissive, sceneId, visibility, motionVector},
+                                 sceneEmissive, sceneId, visibility, motionVector, quadMotion},
                       .creates = {sceneDepthAttachment, visibleSurfaces}}) {}
 
   void setup(ModuleContext& context) override {
@@ -56,41 +55,33 @@ class DepthPrepass : public RenderModule {
     const DrawContext& draw = context.draw;
     const double tolerance = draw.detailTolerance;
     if (tolerance > 0 && context.settings.get(detailWaitSetting)) awaitDetailLevels(draw.gpuScene);
-    // Lavapipe sets triangles up on one thread, and fills them on the others only when their
-    // render pass has ended. With several render passes, both go on at once.
-    constexpr std::uint32_t fewestToSplit = 16;
-    const bool splits =
-        draw.device.adapter().software && draw.gpuScene.drawableCount() >= fewestToSplit;
-    const std::uint32_t parts = splits ? 3 : 1;
 
     if (!surfaces.hasTriangles || !cullsOnGpu(draw)) {
       surfaces.queue = &context.renderQueue;
-      rasterize(context, {.parts = parts}, surfaces);
+      rasterize(context, {}, surfaces);
     } else if (context.settings.get(occlusionCullingSetting)) {
       OcclusionCuller culler(context.graph, draw, context.history, tolerance);
-      rasterize(context, {.picked = culler.pickVisibleBefore(), .parts = parts}, surfaces);
+      rasterize(context, {.picked = culler.pickVisibleBefore()}, surfaces);
       rasterize(context, {"RasterizeNewlyVisible", culler.pickNewlyVisible(surfaces.depth)},
                 surfaces);
     } else {
       const IndirectQueue picked =
           pickInFrustum(context.graph, draw, draw.camera, draw.renderSize, tolerance);
-      rasterize(context, {.picked = picked, .parts = parts}, surfaces);
+      rasterize(context, {.picked = picked}, surfaces);
     }
   }
 
   void rasterize(ModuleContext& context, const RasterPass& desc, VisibleSurfaces& surfaces) const {
-    const auto drawPart = [&context, desc, queue = surfaces.queue,
-                           phase = surfaces.hasTriangles ? Phase::Visibility : Phase::Coverage,
-                           shader = shader_.defineIf(surfaces.hasTriangles, "TRIANGLES")](
-                              PassContext& gpu, std::uint32_t part = 0) {
+    const auto drawSurfaces = [&context, desc, queue = surfaces.queue,
+                               phase = surfaces.hasTriangles ? Phase::Visibility : Phase::Coverage,
+                               shader = shader_.defineIf(surfaces.hasTriangles, "TRIANGLES")](
+                                  PassContext& gpu) {
       SceneRenderer renderer(context.draw, gpu);
-      const DrawOptions options{.part = part, .parts = desc.parts};
       if (desc.picked) {
         renderer.renderIndirect(gpu.getBuffer(desc.picked->records),
-                                gpu.getBuffer(desc.picked->draws), shader, phase, options);
+                                gpu.getBuffer(desc.picked->draws), shader, phase);
       } else {
-        renderer.render(*queue, phase, gpu.colorTargets() > 0 ? shader : renderer.depthShader(),
-                        options);
+        renderer.render(*queue, phase, gpu.colorTargets() > 0 ? shader : renderer.depthShader());
       }
     };
     context.graph.addPass(desc.name, [&](PassBuilder& pass) {
@@ -98,9 +89,7 @@ class DepthPrepass : public RenderModule {
       if (desc.picked) desc.picked->declare(pass);
       surfaces.depth = pass.attach(surfaces.depth);
       if (surfaces.visibility) surfaces.visibility = pass.attach(surfaces.visibility);
-      if (desc.parts == 1) pass.setExecute(drawPart);
-      for (std::uint32_t part = 0; desc.parts > 1 && part < desc.parts; ++part)
-        pass.addSubpass("Part", [drawPart, part](PassContext& gpu) { drawPart(gpu, part); });
+      pass.setExecute(drawSurfaces);
     });
   }
 

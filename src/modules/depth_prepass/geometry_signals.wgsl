@@ -1,10 +1,7 @@
 // The signals that need no material: linear depth, ID and velocity.
-#include "weft/scene.wgsl"
-#include "weft/velocity.wgsl"
-#include "weft/visibility.wgsl"
+#include "own_motion.wgsl"
 
 var depth: texture_depth_2d;
-var surfaceMotion: texture_2d<f32>;
 #if has(linearDepth)
 var linearDepth: texture_storage_2d<r32float, write>;
 #endif
@@ -15,31 +12,9 @@ var sceneId: texture_storage_2d<r32uint, write>;
 var motionVector: texture_storage_2d<$format(motionVector), write>;
 #endif
 
-// Where a point of an instance was in the last frame.
-fn previousPosition(position: vec3f, record: DrawRecord) -> vec3f {
-  let now = instances[record.instance];
-  let before = previousInstances[record.instance];
-  // The inverse's rows are the normal matrix's columns, up to one factor.
-  let inverse = normalMatrix(now, record.flags);
-  let factor = dot(inverse[0], linearPart(now)[0]);
-  let scaled = (position - translationFromOrigin(now)) * inverse;
-  let inMesh = scaled * select(1.0 / factor, 0.0, factor == 0.0);
-  // As a difference, so that an instance at rest has exactly none.
-  let moved = (linearPart(before) - linearPart(now)) * inMesh;
-  return position + moved + (translationFromOrigin(before) - translationFromOrigin(now));
-}
-
 fn velocityAt(pixel: vec2u, stored: f32) -> vec2f {
-  var before = pointAt(pixel, stored);
-#if has(surfaceMotion)
-  before += textureLoad(surfaceMotion, pixel, 0);
-#elif has(visibility)
-  let record = visibleAt(pixel).record;
-  if (record != NO_RECORD) {
-    before = vec4f(previousPosition(before.xyz, drawRecords[record]), 1.0);
-  }
-#endif
-  return velocityFrom(projectPreviously(before).xy, pixel);
+  let point = pointAt(pixel, stored);
+  return velocityFrom(projectPreviously(point + ownMotionAt(pixel, point.xyz)).xy, pixel);
 }
 
 @compute @workgroup_size(16, 8)

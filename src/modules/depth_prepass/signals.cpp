@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <weft/frame/pixel_pass.hpp>
 
 #include "modules_shaders.hpp"
 
@@ -44,10 +45,24 @@ std::vector<SurfaceOutput> createRequired(ModuleContext& context, std::span<cons
   return outputs;
 }
 
+TextureHandle createQuadMotion(ModuleContext& context) {
+  const Size pixels = context.draw.renderSize;
+  const TextureHandle texture = context.graph.createTexture(
+      {.format = context.draw.device.firstStorable({Format::RG16Float, Format::RGBA16Float}),
+       .label = quadMotion.text,
+       .size = {divideUp(pixels.width, 2U), divideUp(pixels.height, 2U)}});
+  context.graph.setDomain(texture, "current minus previous NDC");
+  return texture;
+}
+
 void publish(ModuleContext& context, std::span<const SurfaceOutput> outputs) {
   for (const SurfaceOutput& output : outputs) {
     context.blackboard.set(Key<TextureHandle>{output.name}, output.texture);
   }
+}
+
+bool needsVelocity(const ModuleContext& context) {
+  return context.isRequired(motionVector) || context.isRequired(quadMotion);
 }
 
 /// Depth and the draw record tell how a rigid surface has moved, but a deformed one needs its
@@ -55,7 +70,7 @@ void publish(ModuleContext& context, std::span<const SurfaceOutput> outputs) {
 TextureHandle addSurfaceMotion(ModuleContext& context, const VisibleSurfaces& surfaces) {
   static const Shader shader =
       Shader(shaders::modules, "depth_prepass/surface_motion.wgsl").define("MOTION");
-  if (!context.isRequired(motionVector) || !context.draw.gpuScene.hasDeformedMotion()) return {};
+  if (!needsVelocity(context) || !context.draw.gpuScene.hasDeformedMotion()) return {};
   return context.graph.addPass("SurfaceMotion", [&](PassBuilder& pass) {
     SurfaceOutput motion{"motion", pass.createTexture({.format = Format::RGBA16Float})};
     context.graph.setDomain(motion.texture, "world-space offset");
@@ -68,19 +83,30 @@ TextureHandle addSurfaceMotion(ModuleContext& context, const VisibleSurfaces& su
 
 bool signalsNeedRecords(const ModuleContext& context) {
   return context.isRequired(sceneId) || context.isRequired(visibility) ||
-         (context.isRequired(motionVector) && context.draw.gpuScene.hasMotion());
+         (needsVelocity(context) && context.draw.gpuScene.hasMotion());
 }
 
 void addSignals(ModuleContext& context, const VisibleSurfaces& surfaces) {
   static const Shader fromGeometry(shaders::modules, "depth_prepass/geometry_signals.wgsl");
+  static const Shader ofQuads(shaders::modules, "depth_prepass/quad_motion.wgsl");
   static const Shader fromMaterial(shaders::modules, "depth_prepass/material_signals.wgsl");
 
+  const TextureHandle motion = addSurfaceMotion(context, surfaces);
+  const auto readSurfaces = [&](PassBuilder& pass) {
+    if (motion) pass.sample("surfaceMotion", motion);
+    pass.sample("depth", surfaces.depth);
+    if (signalsNeedRecords(context)) pass.sample("visibility", surfaces.visibility);
+  };
+  if (context.isRequired(quadMotion)) {
+    context.graph.addPass("QuadMotion", [&](PassBuilder& pass) {
+      readSurfaces(pass);
+      context.blackboard.set(
+          quadMotion, shadePixels(pass, context.draw.device, ofQuads, createQuadMotion(context)));
+    });
+  }
   if (std::vector outputs = createRequired(context, geometrySignals); !outputs.empty()) {
-    const TextureHandle motion = addSurfaceMotion(context, surfaces);
     context.graph.addPass("GeometrySignals", [&](PassBuilder& pass) {
-      if (motion) pass.sample("surfaceMotion", motion);
-      pass.sample("depth", surfaces.depth);
-      if (signalsNeedRecords(context)) pass.sample("visibility", surfaces.visibility);
+      readSurfaces(pass);
       for (SurfaceOutput& output : outputs)
         output.texture = pass.store(output.name, output.texture);
       pass.setExecute(

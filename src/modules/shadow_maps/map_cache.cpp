@@ -17,6 +17,7 @@ namespace {
 /// What the layers held at the end of the view's last successful frame.
 struct Contents {
   std::vector<Camera> cameras;
+  std::vector<std::optional<std::uint32_t>> omitted;
   std::uint64_t instant = 0;
   std::uint64_t casterRevision = 0;
 };
@@ -52,6 +53,24 @@ Rect staleTexels(const Contents& contents, const GpuScene& scene, const Camera& 
   return texelsUnder(scene.changedBounds(), camera, size);
 }
 
+/// The floor's draw record, if all else is on the light's side of it. It then shades nothing, and
+/// would only fill the whole map.
+std::optional<std::uint32_t> idleFloorOf(const GpuScene& scene, const Camera& light) {
+  const std::optional<GpuScene::Floor> floor = scene.floor();
+  if (!floor) return std::nullopt;
+  const dvec3 half = floor->bounds.halfExtent();
+  const int axis = half.x <= std::min(half.y, half.z) ? 0 : 1 + (half.z < half.y ? 1 : 0);
+  const double level = floor->bounds.center()[axis];
+  const double toLight = light.lens.projection == Projection::Orthographic
+                             ? light.orientation()[2][axis]
+                             : light.position()[axis] - level;
+  const Bounds& others = scene.boundsWithoutFloor();
+  const double sunk = toLight > 0 ? level - others.min[axis] : others.max[axis] - level;
+  // What stands on the floor may reach into it by its box's rounding.
+  const bool isIdle = toLight != 0 && sunk <= 1e-6 * others.halfExtent()[axis];
+  return isIdle ? std::optional(floor->record) : std::nullopt;
+}
+
 TextureHandle updateOwnMaps(ModuleContext& context, std::string_view name, const TextureDesc& desc,
                             std::span<const Camera> cameras) {
   const DrawContext& draw = context.draw;
@@ -63,9 +82,12 @@ TextureHandle updateOwnMaps(ModuleContext& context, std::string_view name, const
   TextureHandle maps = kept.handle;
   context.graph.setDomain(maps, "reversed Z from the light");
 
+  std::vector<std::optional<std::uint32_t>> omitted(desc.layers);
   for (std::uint32_t layer = 0; layer < desc.layers; ++layer) {
     const Camera& camera = cameras[layer];
-    const Rect stale = kept.valid && contents.cameras.at(layer) == camera
+    omitted[layer] = idleFloorOf(draw.gpuScene, camera);
+    const Rect stale = kept.valid && contents.cameras.at(layer) == camera &&
+                               contents.omitted.at(layer) == omitted[layer]
                            ? staleTexels(contents, draw.gpuScene, camera, desc.size)
                            : allOf(desc.size);
     const std::uint64_t area = Size{stale.width, stale.height}.area();
@@ -77,9 +99,12 @@ TextureHandle updateOwnMaps(ModuleContext& context, std::string_view name, const
                         .camera = camera,
                         .target = maps.layer(layer),
                         .detailError = detailError,
-                        .region = patches ? std::optional(stale) : std::nullopt});
+                        .region = patches ? std::optional(stale) : std::nullopt,
+                        .omitted = omitted[layer],
+                        .fromOutside = camera.lens.projection == Projection::Orthographic});
   }
   context.history.onCommit([&contents, next = Contents{{cameras.begin(), cameras.end()},
+                                                       std::move(omitted),
                                                        draw.gpuScene.instant(),
                                                        draw.gpuScene.casterRevision()}]() mutable {
     contents = std::move(next);

@@ -1,10 +1,9 @@
 // How a quad has moved since the last frame, and what could have hidden it then.
 #include "quad.wgsl"
 #include "quad_state.wgsl"
-#include "weft/velocity.wgsl"
+#include "weft/stored_velocity.wgsl"
 
 var sceneDepthAttachment: texture_depth_2d;
-var motionVector: texture_2d<f32>;
 
 const DEPTH_TOLERANCE = 0.02;
 // In output pixels a frame. Under the first, history is not resampled. Under the second, detail
@@ -87,14 +86,15 @@ fn motionOf(quad: Quad, outputSize: vec2f) -> Motion {
 
   let before = projectPreviously(pointOnScreen(middle, depth));
   let toPixels = outputSize * vec2f(0.5, -0.5);
-  var travel = velocityOnScreen(before.xy, middle) * toPixels;
+  let atRest = velocityOnScreen(before.xy, middle);
+  var travel = atRest * toPixels;
   var tolerance = DEPTH_TOLERANCE;
-#if has(motionVector)
+#if has(motionVector) || has(quadMotion)
   let quarter = towardsGreatest(nearestInEach);
   let isAfter = quarter > vec2f(0.0);
   let within = select(select(d, c, isAfter.x), select(a, b, isAfter.x), isAfter.y);
   let source = middle + quarter + 0.5 * towardsGreatest(within);
-  let velocity = texelAt(motionVector, source, view.size).xy;
+  let velocity = storedVelocityOr(atRest, source);
   // How the depth of a surface that moves by itself has changed is not known.
   tolerance = select(tolerance, 0.25, distance(velocity * toPixels, travel) > MOVING_SPEED);
   travel = velocity * toPixels;

@@ -129,7 +129,7 @@ class Taa : public RenderModule {
     if (context.frame.offline || context.settings.get(antiAliasingSetting) != AntiAliasing::Taa)
       return {.enabled = false};
     Preparation preparation{.jitter = jitterOf(context.frame.index, upscaling(context.draw))};
-    if (usesStoredVelocity(context)) preparation.requirements = {motionVector};
+    if (usesStoredVelocity(context)) preparation.requirements = {storedVelocityOf(context)};
     return preparation;
   }
 
@@ -140,7 +140,7 @@ class Taa : public RenderModule {
     const TextureHandle history = context.graph.addPass("TAA", [&](PassBuilder& pass) {
       context.read(pass, sceneColor);
       context.read(pass, sceneDepthAttachment);
-      if (usesStoredVelocity(context)) context.read(pass, motionVector);
+      if (usesStoredVelocity(context)) context.read(pass, storedVelocityOf(context));
       pass.setExecute(
           [this, &draw](PassContext& gpu) { gpu.dispatch(shader_, quadsOf(draw.outputSize)); });
       addDiagnostics(pass, context, color);

@@ -78,7 +78,7 @@ fn reproject(quad: Quad, motion: Motion) -> Past {
   past.colors = resample(previousColor, taa.outputSize, quad, motion.travel);
   let wasNearer = linearizeDepth(past.state.depth) < motion.hiddenBefore;
   var uncovered = wasNearer && past.state.breadth >= taa.leastBreadth;
-#if has(motionVector)
+#if has(motionVector) || has(quadMotion)
   if (uncovered && past.state.breadth == 0u) {
     uncovered = nearestFarAround(quad) >= motion.hiddenBefore;
   }

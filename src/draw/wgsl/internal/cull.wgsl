@@ -106,7 +106,7 @@ fn levelFor(batch: u32, linear: mat3x3f, box: ClipBox) -> u32 {
 @compute @workgroup_size(64)
 fn pickDrawables(@builtin(global_invocation_id) id: vec3u) {
   let index = id.y * THREADS_IN_ROW + id.x;
-  if (index >= culling.entries || orderEntries[index].record == VACANT) {
+  if (index >= culling.entries || orderEntries[index].record == VACANT || orderEntries[index].record == culling.omitted) {
     return;
   }
   let entry = orderEntries[index];

@@ -9,12 +9,15 @@ const VACANT = 0xffffffffu;
 struct Culling {
   entries: u32,
   draws: u32,
+  slices: u32,
   wordsInLevel: u32,
   words: u32,
   blockShift: u32,
   knowsHidden: u32,
   // In metres, for each unit of clip-space w.
   allowedError: f32,
+  // A draw record that is never picked.
+  omitted: u32,
 }
 
 // An opaque drawable. Those of one batch stand together.
