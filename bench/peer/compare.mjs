@@ -17,7 +17,7 @@ import { comparisonTable, passTable } from './table.mjs';
 
 const USAGE =
   'usage: compare.mjs [--weft PROGRAM] [--scenes A,B] [--size WxH] [--frames N] [--seed N]\n' +
-  '                   [--starts N] [--no-quality] [--out FOLDER]';
+  '                   [--rounds N] [--starts N] [--no-quality] [--out FOLDER]';
 const THREE_PATHS = ['default', 'bundle', 'instanced', 'batched', 'meshlet'];
 /**
  * Paths that take long to run and cannot win: a draw for each of 10,000 objects, and merging
@@ -55,6 +55,25 @@ async function restart(contenders, { size, starts }) {
   }
 }
 
+/**
+ * Lowers the frame and CPU times to the best of several rounds, of which the timed run was the
+ * first. A busy machine slows whole runs, so Weft and the paths that lead in either take turns.
+ * @param {Contender} weft
+ * @param {Contender[]} paths
+ * @param {Job & { rounds: number }} job
+ */
+async function retime(weft, paths, { size, frames, rounds }) {
+  /** @param {'frameMs' | 'cpuMs'} key */
+  const leader = (key) => paths.reduce((a, b) => (b.figures[key] < a.figures[key] ? b : a));
+  for (let round = 2; round <= rounds; round++) {
+    for (const { run, figures } of new Set([weft, leader('frameMs'), leader('cpuMs')])) {
+      const { frameMs, cpuMs, report } = await run({ size, frames, warmup: frames });
+      if (frameMs < figures.frameMs) Object.assign(figures, { frameMs, report });
+      figures.cpuMs = Math.min(figures.cpuMs, cpuMs);
+    }
+  }
+}
+
 /** @param {string} left @param {string} right @param {string} joined */
 function joinPictures(left, right, joined) {
   const pictures = [left, right].map((file) => PNG.sync.read(readFileSync(file)));
@@ -74,7 +93,11 @@ function requireSameAdapter(weft, three) {
     );
 }
 
-/** @param {Job & { starts: number }} job @param {string} scene @returns {Promise<SceneResult>} */
+/**
+ * @param {Job & { rounds: number, starts: number }} job
+ * @param {string} scene
+ * @returns {Promise<SceneResult>}
+ */
 async function timeScene(job, scene) {
   const { size, frames } = job;
   /** @param {string} name */
@@ -98,6 +121,7 @@ async function timeScene(job, scene) {
   }
   if (paths.length === 0) throw new Error(`three.js could not draw ${scene} by any path`);
   requireSameAdapter(weft.figures.adapter, paths[0].figures.adapter);
+  await retime(weft, paths, job);
   await restart([weft], job);
   await restart(paths, job);
 
@@ -132,6 +156,7 @@ function readOptions() {
         out: { type: 'string', default: beside('../../build/peer') },
         scenes: { type: 'string', default: Object.keys(SCENES).join(',') },
         seed: { type: 'string', default: '2' },
+        rounds: { type: 'string', default: '3' },
         starts: { type: 'string', default: '5' },
         size: { type: 'string' },
         frames: { type: 'string' },
@@ -149,7 +174,7 @@ async function readJob() {
   const known = Object.keys(SCENES);
   if (!wanted.every((scene) => known.includes(scene)))
     throw new UsageError(`--scenes: expected some of ${known.join(',')}`);
-  for (const name of /** @type {const} */ (['seed', 'starts', 'frames']))
+  for (const name of /** @type {const} */ (['seed', 'rounds', 'starts', 'frames']))
     if (!/^\d*$/.test(options[name] ?? '')) throw new UsageError(`--${name}: expected a count`);
 
   /** @type {{ adapters: { software: boolean }[] }} */
@@ -160,6 +185,7 @@ async function readJob() {
     out: resolve(options.out),
     scenes: known.filter((scene) => wanted.includes(scene)),
     seed: options.seed,
+    rounds: Number(options.rounds),
     starts: Number(options.starts),
     size: options.size ?? (isSoftware ? '1280x720' : '1920x1080'),
     frames: Number(options.frames ?? (isSoftware ? 6 : 60)),
