@@ -6,15 +6,30 @@
 #include <filesystem>
 #include <weft/core/error.hpp>
 #include <weft/core/parallel.hpp>
+#include <weft/gpu/shader.hpp>
 
 #include "values.hpp"
 
 namespace weft::app {
+namespace {
+
+/// A pipe cannot be.
+bool canReadAgain(const std::string& path) {
+  std::error_code failure;
+  return std::filesystem::is_regular_file(path, failure);
+}
+
+}  // namespace
 
 void InputFiles::add(const std::string& path) {
   struct stat file{};
   if (stat(path.c_str(), &file) == 0 && S_ISREG(file.st_mode))
     files_.emplace(file.st_dev, file.st_ino);
+}
+
+void InputFiles::addShader(const std::string& path) {
+  if (!canReadAgain(path)) return;
+  for (const std::string& part : Shader::fromFile(path).filesRead()) add(part);
 }
 
 void InputFiles::addNamedBy(const std::vector<std::string>& paths, const GltfOptions& options) {
@@ -34,10 +49,9 @@ void InputFiles::addFilesOfScenes() {
   const std::vector<std::string> scenes = std::exchange(unopenedScenes_, {});
   std::vector<std::vector<std::string>> named(scenes.size());
   forEachInParallel(scenes.size(), [&](std::size_t index) {
-    // A pipe can be read only once, and a broken scene is reported in its own turn.
+    // A broken scene is reported in its own turn.
     try {
-      if (std::error_code failure; std::filesystem::is_regular_file(scenes[index], failure))
-        named[index] = filesNamedBy(scenes[index], sceneOptions_);
+      if (canReadAgain(scenes[index])) named[index] = filesNamedBy(scenes[index], sceneOptions_);
     } catch (const Error&) {
       return;
     }

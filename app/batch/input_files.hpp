@@ -14,6 +14,8 @@ class InputFiles {
  public:
   /// It ignores what is not a regular file.
   void add(const std::string& path);
+  /// With its includes.
+  void addShader(const std::string& path);
   /// The files that these name, which are looked up only if some output exists already.
   void addNamedBy(const std::vector<std::string>& paths, const GltfOptions& options);
   /// Throws UsageError if it is one of them.

@@ -52,7 +52,8 @@ InputFiles inputsOf(const RenderOptions& options, const Settings& settings) {
   if (options.scenes.size() > 1)
     inputs.addNamedBy(options.scenes, {.assetRoot = options.assetRoot});
   for (const std::string& path : options.scenes) inputs.add(path);
-  for (const EffectFile& effect : options.effects) inputs.add(effect.path);
+  for (const EffectFile& effect : options.effects) inputs.addShader(effect.path);
+  for (const Assignment& material : options.edits.materials) inputs.add(material.value);
   for (const SettingsEdit& edit : options.settings) inputs.add(edit.file);
   for (const auto& [name, path] : options.effectArguments.textures) inputs.add(path);
   return inputs;

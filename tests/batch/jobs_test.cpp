@@ -195,6 +195,9 @@ TEST_F(Batch, NoOutputReplacesALaterScenesImageOrAnEffectsTexture) {
   EXPECT_THAT(weft(split("effect copy.wgsl --texture picture=scene.png -o ./scene.png")).err,
               HasSubstr("also an input"));
   EXPECT_EQ(readFile("scene.png"), before);
+  writeFile("part.wgsl", "fn displace(point: VertexPoint) -> vec3f { return point.position; }");
+  EXPECT_THAT(render("yard.gltf --material paint=part.wgsl --camera-json part.wgsl", 2).err,
+              HasSubstr("also an input"));
 }
 
 TEST_F(Batch, NoOutputReplacesAnInput) {

@@ -52,12 +52,8 @@ fn compact(@builtin(global_invocation_id) id: vec3u) {
   if (index < culling.draws) {
     var draw = orderDraws[index].slab;
     let firstBit = 32u * orderDraws[index].level * culling.wordsInLevel + draw.firstInstance;
-    let first = pickedBefore(firstBit);
-    let count = pickedBefore(firstBit + draw.instances) - first;
-    for (var slice = 0u; slice < culling.slices; slice++) {
-      draw.firstInstance = first + count * slice / culling.slices;
-      draw.instances = first + count * (slice + 1u) / culling.slices - draw.firstInstance;
-      draws[slice * culling.draws + index] = draw;
-    }
+    draw.firstInstance = pickedBefore(firstBit);
+    draw.instances = pickedBefore(firstBit + draw.instances) - draw.firstInstance;
+    draws[index] = draw;
   }
 }
