@@ -20,10 +20,12 @@ Size partOf(bool walks) {
 
 /// Whether a thread shades many pixels in turn, and fetches only what differs between them.
 bool walks(const DrawContext& context, const Shader& shader, const draw::Bin& bin) {
-  // Lavapipe 22 ends a thread's loops after 65,535 turns in all.
-  constexpr std::size_t mostLights = 1536;
-  return context.device.adapter().software && shader.defines().find("STATELESS") != nullptr &&
-         !bin.variant->code && context.gpuScene.lights().size() <= mostLights;
+  // Older lavapipes end a thread's loops after 65,535 turns in all, and a light can take fifty.
+  constexpr std::size_t mostLights = 32;
+  const AdapterInfo& adapter = context.device.adapter();
+  const bool loopsFreely = adapter.driver.starts_with("Mesa ") && adapter.driver >= "Mesa 26";
+  return adapter.software && shader.defines().find("STATELESS") != nullptr && !bin.variant->code &&
+         (loopsFreely || context.gpuScene.lights().size() <= mostLights);
 }
 
 struct TileGrid {
@@ -164,8 +166,9 @@ void shadeSurfaces(PassBuilder& pass, const DrawContext& context, const VisibleS
   }
   pass.setExecute([&context, surfaces, variant](PassContext& gpu) {
     dispatchBins(gpu, context, surfaces,
-                 variant.define("FROM_VISIBILITY")
-                     .defineIf(context.device.adapter().software, "IN_SOFTWARE")
+                 variant
+                     .define("FROM_VISIBILITY")
+
                      .defineIf(context.device.capabilities().subgroups, "SUBGROUPS"));
   });
 }

@@ -169,13 +169,20 @@ TEST_P(Lighting, DaylightAndStarlightKeepTheirPrecision) {
 TEST_P(Lighting, EachOfThousandsOfLightsReachesEveryPixel) {
   addShape(scene, shapes::quad(vec2(400)), lambertian());
   View view = viewOf(frontCamera(0.01), {130, 4});
+  view.settings.set("shadows.enabled", "true");
+  view.settings.set("shadows.lamps", "16");
+  addShape(scene, shapes::box(), {}, Transform{{50, 0, 1}});
   int count = 0;
-  for (const int total : {1536, 2500}) {
+  double candela = 0;
+  for (const int total : {32, 1500}) {
+    // Sixteen stand out, and so cast shadows.
     for (; count < total; ++count) {
+      const float intensity = count < 16 ? 1000 : 10;
       scene.addNode({.transform = Transform{{0, 0, 100}},
-                     .light = Light{.type = LightType::Point, .intensity = 10}});
+                     .light = Light{.type = LightType::Point, .intensity = intensity}});
+      candela += intensity;
     }
-    const auto radiance = static_cast<float>(total * 10 / (100.0 * 100 * std::numbers::pi));
+    const auto radiance = static_cast<float>(candela / (100.0 * 100 * std::numbers::pi));
     EXPECT_TRUE(matches(still(scene, view), vec4(vec3(radiance), 1), 3e-3F)) << total;
   }
 }

@@ -145,18 +145,21 @@ TEST_P(Surfaces, MipsAverageLinearLightAndFollowTheFootprint) {
       matches(render(), [](auto x, auto) { return vec4(vec3(x < 16 ? 0.5F : 1), 1); }, 0.03F));
 }
 
-TEST_P(Surfaces, SamplesAddUpToABlendOfTwoMips) {
+TEST_P(Surfaces, FramesAddUpToABlendOfTwoMips) {
   const Image stripes =
       imageOf({2, 2}, Format::RGBA8Unorm, [](auto x, auto) { return x == 0 ? white : black; });
-  // Every pixel is on the white column, and the next mip is grey. A sample filters a quarter of a
+  // Every pixel is on the white column, and the next mip is grey. Under TAA a frame filters half a
   // pixel's width, which v makes 2^(1/4) texels.
   Geometry card = shapes::quad(vec2(4));
   for (std::size_t vertex = 0; vertex < card.positions.size(); ++vertex)
-    card.uvs[0][vertex] = {0.25F, card.positions[vertex].y * 16 * 2 * std::exp2(0.25F)};
+    card.uvs[0][vertex] = {0.25F, card.positions[vertex].y * 16 * std::exp2(0.25F)};
   addShape(scene, card,
            {.unlit = true, .baseColorMap = {scene.addImage(stripes), {.anisotropy = 1}}});
   View view = viewOf();
-  EXPECT_TRUE(matches(still(scene, view, 64), vec4(vec3(0.75F * 1 + 0.25F * 0.5F), 1), 0.03F));
+  view.settings.set("aa", "taa");
+  float sum = 0;
+  for (int frame = 0; frame < 32; ++frame) sum += nextFrame(scene, view).at(16, 16).r;
+  EXPECT_NEAR(sum / 32, 0.75 * 1 + 0.25 * 0.5, 0.03);
 }
 
 TEST_P(Surfaces, EachMapAndVertexColourMultipliesItsFactor) {

@@ -2,7 +2,7 @@
 // map or feature that it lacks costs nothing.
 #include "weft/custom_material.wgsl"
 #include "weft/material_table.wgsl"
-#if IN_SOFTWARE
+#if PICKS_MIPS
 #include "weft/noise.wgsl"
 #endif
 
@@ -46,16 +46,16 @@ fn sampleMap(images: texture_2d_array<f32>, filtering: sampler, layer: u32, uv: 
   return textureSampleGrad(images, filtering, uv.value, layer, uv.dx * scale, uv.dy * scale);
 }
 
-// The same for a sampler that blends two mips. In software each waits for memory in turn, so where
-// a pixel is an average of samples, each takes one of the two (after Pharr et al. 2024, "Filtering
+// The same for a sampler that blends two mips. In software each waits for memory in turn, so under
+// TAA each frame takes one of the two (after Pharr et al. 2024, "Filtering
 // After Shading With Stochastic Texture Filtering").
 fn sampleTrilinear(images: texture_2d_array<f32>, filtering: sampler, layer: u32, uv: Uv) -> vec4f {
-#if IN_SOFTWARE
+#if PICKS_MIPS
   let size = vec2f(textureDimensions(images)) * view.gradientScale;
   let steps = mat2x2f(uv.dx * size, uv.dy * size);
   let level = 0.5 * log2(max(max(dot(steps[0], steps[0]), dot(steps[1], steps[1])), 1.0));
   let picked = floor(level + gradientNoise(vec2u(0u), view.frame));
-  return textureSampleLevel(images, filtering, uv.value, layer, select(level, picked, view.gradientScale <= 0.5));
+  return textureSampleLevel(images, filtering, uv.value, layer, picked);
 #else
   return sampleMap(images, filtering, layer, uv);
 #endif

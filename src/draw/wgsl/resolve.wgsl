@@ -34,7 +34,7 @@ fn barycentricsAt(ndc: vec2f, corners: mat3x4f, isCounterClockwise: ptr<function
 }
 
 // What all the triangles of a draw record share.
-struct Placement {
+struct ResolvedRecord {
   record: DrawRecord,
   linear: mat3x3f,
   translation: vec3f,
@@ -42,7 +42,7 @@ struct Placement {
 }
 
 // What all the pixels of a triangle share. Each matrix has a column for each corner.
-struct Triangle {
+struct ResolvedTriangle {
   positions: mat3x3f,
   clip: mat3x4f,
   face: vec3f,
@@ -54,37 +54,37 @@ struct Triangle {
   motions: mat3x3f,
 }
 
-fn placementOf(index: u32) -> Placement {
+fn resolveRecord(index: u32) -> ResolvedRecord {
   let record = drawRecords[index];
   let instance = instances[record.instance];
-  return Placement(record, linearPart(instance), translationFromOrigin(instance), normalMatrix(instance, record.flags));
+  return ResolvedRecord(record, linearPart(instance), translationFromOrigin(instance), normalMatrix(instance, record.flags));
 }
 
-fn uvsOf(record: DrawRecord, corners: vec3u, flag: u32) -> mat3x2f {
+fn cornerUvsOf(record: DrawRecord, corners: vec3u, flag: u32) -> mat3x2f {
   return mat3x2f(loadUv(record, corners.x, flag), loadUv(record, corners.y, flag), loadUv(record, corners.z, flag));
 }
 
-fn triangleOf(placement: Placement, index: u32) -> Triangle {
-  let record = placement.record;
+fn resolveTriangle(drawn: ResolvedRecord, index: u32) -> ResolvedTriangle {
+  let record = drawn.record;
   let first = record.firstIndex + 3u * index;
   let corners = vec3u(pageWords[first], pageWords[first + 1u], pageWords[first + 2u]);
   let a = pageVertices[record.firstVertex + corners.x];
   let b = pageVertices[record.firstVertex + corners.y];
   let c = pageVertices[record.firstVertex + corners.z];
-  let shift = placement.translation;
-  let positions = placement.linear * mat3x3f(a.position, b.position, c.position) + mat3x3f(shift, shift, shift);
+  let shift = drawn.translation;
+  let positions = drawn.linear * mat3x3f(a.position, b.position, c.position) + mat3x3f(shift, shift, shift);
 
-  var triangle: Triangle;
+  var triangle: ResolvedTriangle;
   triangle.positions = positions;
   triangle.clip = view.clipFromWorld * mat3x4f(vec4f(positions[0], 1.0), vec4f(positions[1], 1.0), vec4f(positions[2], 1.0));
   triangle.face = unitFace(cross(positions[1] - positions[0], positions[2] - positions[0]));
-  triangle.normals = placement.normalMatrix *
+  triangle.normals = drawn.normalMatrix *
     mat3x3f(unpackDirection(a.normal), unpackDirection(b.normal), unpackDirection(c.normal));
 #if UV0
-  triangle.uv0 = uvsOf(record, corners, HAS_UV0);
+  triangle.uv0 = cornerUvsOf(record, corners, HAS_UV0);
 #endif
 #if UV1
-  triangle.uv1 = uvsOf(record, corners, HAS_UV1);
+  triangle.uv1 = cornerUvsOf(record, corners, HAS_UV1);
 #endif
 #if TANGENTS
   triangle.tangents = mat3x4f(loadTangent(record, corners.x), loadTangent(record, corners.y), loadTangent(record, corners.z));
@@ -103,14 +103,14 @@ fn interpolateUv(uvs: mat3x2f, weights: Barycentrics) -> Uv {
   return Uv(uvs[0] + steps * weights.value.yz, steps * weights.dx.yz, steps * weights.dy.yz);
 }
 
-fn fragmentOf(pixel: vec2u, record: u32, placement: Placement, triangle: Triangle) -> Fragment {
+fn fragmentInTriangle(pixel: vec2u, record: u32, drawn: ResolvedRecord, triangle: ResolvedTriangle) -> Fragment {
   var isCounterClockwise: bool;
   let weights = barycentricsAt(ndcOf(vec2f(pixel) + 0.5), triangle.clip, &isCounterClockwise);
   var fragment: Fragment;
   fragment.pixel = pixel;
   fragment.record = record;
-  fragment.material = placement.record.material;
-  fragment.flags = placement.record.flags;
+  fragment.material = drawn.record.material;
+  fragment.flags = drawn.record.flags;
   fragment.position = triangle.positions * weights.value;
   fragment.uv0 = interpolateUv(triangle.uv0, weights);
   fragment.uv1 = interpolateUv(triangle.uv1, weights);
@@ -125,12 +125,12 @@ fn fragmentOf(pixel: vec2u, record: u32, placement: Placement, triangle: Triangl
     triangle.normals * weights.value,
     triangle.normals * weights.dx,
     triangle.normals * weights.dy,
-    vec4f(placement.linear * tangent.xyz, tangent.w),
+    vec4f(drawn.linear * tangent.xyz, tangent.w),
     isCounterClockwise != ((fragment.flags & MIRRORED) != 0u)));
   return fragment;
 }
 
 fn resolveFragment(pixel: vec2u, seen: Visible) -> Fragment {
-  let placement = placementOf(seen.record);
-  return fragmentOf(pixel, seen.record, placement, triangleOf(placement, seen.triangle));
+  let drawn = resolveRecord(seen.record);
+  return fragmentInTriangle(pixel, seen.record, drawn, resolveTriangle(drawn, seen.triangle));
 }

@@ -151,7 +151,7 @@ fn ofCascade(cascade: u32, values: vec4f) -> f32 {
 }
 
 // Where a cascade lies in light space.
-struct Cascade {
+struct SunCascade {
   index: u32,
   // Its centre, at its least depth.
   origin: vec3f,
@@ -159,20 +159,20 @@ struct Cascade {
   depthPerMetre: f32,
 }
 
-fn cascadeOf(sun: ShadowedSun, index: u32) -> Cascade {
+fn sunCascadeOf(sun: ShadowedSun, index: u32) -> SunCascade {
   let origin = vec3f(ofCascade(index, sun.centerX), ofCascade(index, sun.centerY), ofCascade(index, sun.bottom));
-  return Cascade(index, origin, ofCascade(index, sun.texelsPerMetre), ofCascade(index, sun.depthPerMetre));
+  return SunCascade(index, origin, ofCascade(index, sun.texelsPerMetre), ofCascade(index, sun.depthPerMetre));
 }
 
 // Where two cascades blend, the noise picks one.
-fn cascadeAt(slot: u32, position: vec2f, noise: f32) -> Cascade {
+fn sunCascadeAt(slot: u32, position: vec2f, noise: f32) -> SunCascade {
   if (shadows.cascadeCount == 1u) {
-    return cascadeOf(shadows.suns[slot], 0u);
+    return sunCascadeOf(shadows.suns[slot], 0u);
   }
   let sun = shadows.suns[slot];
   let outwards = max(abs(position.x - sun.windowX), abs(position.y - sun.windowY)) * sun.windowScale;
   let isInside = 1.0 - outwards > vec4f(CASCADE_BLEND * fract(noise * 13.0));
-  return cascadeOf(sun, select(select(select(3u, 2u, isInside.z), 1u, isInside.y), 0u, isInside.x));
+  return sunCascadeOf(sun, select(select(select(3u, 2u, isInside.z), 1u, isInside.y), 0u, isInside.x));
 }
 
 fn sunShadow(slot: u32, receiver: Receiver) -> Shadow {
@@ -189,7 +189,7 @@ fn sunShadow(slot: u32, receiver: Receiver) -> Shadow {
   let position = clearOfFacet(receiver, shadow.toLight, normal.z) * sun.axes;
   let rise = vec2f(-normal.x, normal.y) / steepest(normal.z);
   let longestRay = max(-maxOf((receiver.position - sun.sceneExit) * sun.inverseDirection), 0.0);
-  let cascade = cascadeAt(slot, position.xy, receiver.noise);
+  let cascade = sunCascadeAt(slot, position.xy, receiver.noise);
   let scale = cascade.texelsPerMetre;
   shadow.texelSize = 1.0 / scale;
   let depthPerTexel = cascade.depthPerMetre * shadow.texelSize;

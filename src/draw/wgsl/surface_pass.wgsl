@@ -17,36 +17,36 @@ var<uniform> shadedBin: u32;
 // A workgroup shades a block of pixels at once, and walks over its part of the picture. Long rows
 // let a CPU fetch their texels ahead.
 #if WALKS && !has(tileLists)
-const PART = vec2u(128u, 2u);
+const GROUP_PIXELS = vec2u(128u, 2u);
 #else
-const PART = vec2u(TILE_SIDE, ROWS_PER_GROUP);
+const GROUP_PIXELS = vec2u(TILE_SIDE, ROWS_PER_GROUP);
 #endif
 #if WALKS
-const BLOCK = vec2u(4u, 2u);
+const STEP_PIXELS = vec2u(4u, 2u);
 #else
-const BLOCK = PART;
+const STEP_PIXELS = GROUP_PIXELS;
 #endif
-const BLOCKS = PART / BLOCK;
+const GROUP_STEPS = GROUP_PIXELS / STEP_PIXELS;
 
 #if WALKS
 // What a thread has fetched for its last pixel, which mostly serves the next.
-var<private> held = Visible(NO_RECORD, 0u);
-var<private> heldPlacement: Placement;
-var<private> heldTriangle: Triangle;
+var<private> heldVisible = Visible(NO_RECORD, 0u);
+var<private> heldRecord: ResolvedRecord;
+var<private> heldTriangle: ResolvedTriangle;
 
-fn fragmentAt(pixel: vec2u, seen: Visible) -> Fragment {
-  if (seen.record != held.record) {
-    heldPlacement = placementOf(seen.record);
-    heldMaterial = materials[heldPlacement.record.material];
+fn visibleFragmentAt(pixel: vec2u, seen: Visible) -> Fragment {
+  if (seen.record != heldVisible.record) {
+    heldRecord = resolveRecord(seen.record);
+    heldMaterial = materials[heldRecord.record.material];
   }
-  if (seen.record != held.record || seen.triangle != held.triangle) {
-    heldTriangle = triangleOf(heldPlacement, seen.triangle);
+  if (seen.record != heldVisible.record || seen.triangle != heldVisible.triangle) {
+    heldTriangle = resolveTriangle(heldRecord, seen.triangle);
   }
-  held = seen;
-  return fragmentOf(pixel, seen.record, heldPlacement, heldTriangle);
+  heldVisible = seen;
+  return fragmentInTriangle(pixel, seen.record, heldRecord, heldTriangle);
 }
 #else
-fn fragmentAt(pixel: vec2u, seen: Visible) -> Fragment {
+fn visibleFragmentAt(pixel: vec2u, seen: Visible) -> Fragment {
   return resolveFragment(pixel, seen);
 }
 #endif
@@ -63,12 +63,12 @@ fn shadeVisible(pixel: vec2u) {
       return;
     }
 #endif
-    outputs = shadeSurface(fragmentAt(pixel, seen));
+    outputs = shadeSurface(visibleFragmentAt(pixel, seen));
   }
   $OUTPUT_STORES
 }
 
-@compute @workgroup_size(BLOCK.x * BLOCK.y)
+@compute @workgroup_size(STEP_PIXELS.x * STEP_PIXELS.y)
 fn shadePart(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
 #if has(tileLists)
   let entry = tileLists[2u * shadedBin] + group.z * TILES_PER_LAYER + group.y;
@@ -77,19 +77,19 @@ fn shadePart(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) 
   }
   let corner = unpackTile(tileLists[entry]) * TILE_SIDE + vec2u(0u, ROWS_PER_GROUP * group.x);
 #else
-  let corner = group.xy * PART;
+  let corner = group.xy * GROUP_PIXELS;
 #endif
   // Successive threads fill two rows together, so that any run of them lies close.
   let inBlock = vec2u(thread.x / 2u % 16u, thread.x % 2u + thread.x / 32u * 2u);
 #if WALKS
   var step = 0u;
   loop {
-    let block = corner + BLOCK * vec2u(step % BLOCKS.x, step / BLOCKS.x);
+    let block = corner + STEP_PIXELS * vec2u(step % GROUP_STEPS.x, step / GROUP_STEPS.x);
     shadedTile = block / TILE_SIDE;
     shadeVisible(block + inBlock);
     continuing {
       step++;
-      break if step == BLOCKS.x * BLOCKS.y;
+      break if step == GROUP_STEPS.x * GROUP_STEPS.y;
     }
   }
 #else

@@ -8,6 +8,13 @@ namespace {
 
 using namespace FrameResources;
 
+/// See sampleTrilinear in weft/material.wgsl.
+bool picksMips(const ModuleContext& context) {
+  const DrawContext& draw = context.draw;
+  return draw.device.adapter().software && !context.frame.offline &&
+         draw.uniforms.gradientScale < 1;
+}
+
 class LightPass : public RenderModule {
  public:
   LightPass()
@@ -27,8 +34,8 @@ class LightPass : public RenderModule {
       }
       context.readLighting(pass);
       context.readScreenLighting(pass);
-      shadeSurfaces(pass, context.draw, context.blackboard.expect(visibleSurfaces), shader_,
-                    outputs);
+      shadeSurfaces(pass, context.draw, context.blackboard.expect(visibleSurfaces),
+                    shader_.defineIf(picksMips(context), "PICKS_MIPS"), outputs);
       for (const auto& [name, texture] : outputs)
         context.blackboard.set(Key<TextureHandle>{name}, texture);
     });
