@@ -4,6 +4,11 @@
 #include <weft/draw/scene_renderer.hpp>
 #include <weft/draw/surface_pass.hpp>
 
+#include "detail_choice.hpp"
+#include "draw_shaders.hpp"
+#include "picking.hpp"
+#include "scene_tables.hpp"
+
 namespace weft {
 namespace {
 
@@ -27,6 +32,47 @@ void clearAndKeepWithin(Rect region, Commands& commands) {
   commands.draw(3);
 }
 
+bool splats(const Graph& graph, const DrawContext& context, const DepthMapDesc& desc) {
+  // With fewer, the rasteriser is soon done, and the buffer would be a waste.
+  constexpr std::uint32_t fewestDrawables = 2000;
+  // Beyond this, a corner's parts of a texel are too many for floorToInt.
+  constexpr std::uint32_t longestSide = 8192;
+  const Size size = graph.sizeOf(desc.target);
+  return desc.isBusy && std::max(size.width, size.height) <= longestSide && !desc.region &&
+         desc.camera.lens.projection == Projection::Orthographic &&
+         graph.shapeOf(desc.target).format == Format::Depth16Unorm &&
+         context.gpuScene.drawableCount() >= fewestDrawables;
+}
+
+/// Replaces the target with the depth of the drawables that `culling` finds small enough.
+TextureHandle addSplats(Graph& graph, const DrawContext& own, const DepthMapDesc& desc,
+                        const draw::Culling& culling) {
+  static const Shader splat(shaders::draw, "weft/internal/splat_depth.wgsl");
+  static constexpr std::uint32_t groupsInRow = 32768;
+  const std::uint32_t rowBytes = roundUp(2 * own.renderSize.width, 256U);
+  const BufferHandle depths = graph.addPass("SplatDepth", [&](PassBuilder& pass) {
+    pass.setUniform("view", own.uniforms);
+    pass.setUniform("culling", culling);
+    pass.setUniform("splats", uvec2(rowBytes / 4, desc.fromOutside ? 1 : 0));
+    pass.setExecute([&tables = own.gpuScene.tables(), count = culling.entries](PassContext& gpu) {
+      tables.order().bind(gpu);
+      tables.drawables.geometry().page(0).bind(gpu);
+      gpu.dispatchGroups(splat.defineIf(gpu.device().adapter().software, "IN_SOFTWARE"),
+                         {std::min(count, groupsInRow), divideUp(count, groupsInRow), 1});
+    });
+    return pass.store(
+        "splatted", pass.createBuffer(
+                        {std::uint64_t{rowBytes} * own.renderSize.height, "splatted depth", true}));
+  });
+  return graph.addPass("CopySplats", [&](PassBuilder& pass) {
+    pass.copyFrom(depths);
+    pass.setExecute([depths, rowBytes, target = desc.target](PassContext& gpu) {
+      gpu.copy(gpu.getBuffer(depths), rowBytes, gpu.getTexture(target), target.range);
+    });
+    return pass.copyTo(desc.target, {.discard = true});
+  });
+}
+
 }  // namespace
 
 TextureHandle addDepthMap(Graph& graph, const DrawContext& context, const DepthMapDesc& desc) {
@@ -41,7 +87,17 @@ TextureHandle addDepthMap(Graph& graph, const DrawContext& context, const DepthM
   const double tolerance = desc.detailError / size.height;
 
   std::optional<IndirectQueue> picked;
-  if (cullsOnGpu(own)) picked = pickInFrustum(graph, own, culling, size, tolerance, desc.omitted);
+  std::optional<TextureHandle> begun = region ? std::optional(desc.target) : std::nullopt;
+  if (cullsOnGpu(own)) {
+    const float allowed = draw::allowedError(own.gpuScene, culling.lens, size.aspect(), tolerance);
+    draw::Culling rules = draw::Culling::of(own.gpuScene.tables().order(), allowed);
+    rules.omitted = desc.omitted.value_or(rules.omitted);
+    if (splats(graph, own, desc)) {
+      rules.widestSplat = 32;
+      begun = addSplats(graph, own, desc, rules);
+    }
+    picked = draw::pickSeenBy(graph, own, culling, size, rules);
+  }
   const DrawOptions options{
       .camera = own.camera, .doubleSided = true, .fromOutside = desc.fromOutside};
   const Drawable* omitted = desc.omitted ? &context.gpuScene.drawable(*desc.omitted) : nullptr;
@@ -63,7 +119,7 @@ TextureHandle addDepthMap(Graph& graph, const DrawContext& context, const DepthM
         renderer.renderDepth(queue, options);
       }
     });
-    if (region) return pass.attach(desc.target);
+    if (begun) return pass.attach(*begun);
     return pass.attach({.texture = desc.target, .clear = vec4(0)});
   });
 }

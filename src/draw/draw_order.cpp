@@ -15,11 +15,17 @@ struct LevelDraw {
   std::uint32_t level;
 };
 
+/// weft/internal/splat_depth.wgsl sees one page and no material, and gives a drawable few threads.
+std::uint32_t splatTrianglesOf(const Batch& batch, const DetailLevel& level) {
+  constexpr std::uint32_t mostTriangles = 2048;
+  const bool isPlain = batch.piece.page == 0 && batch.alphaMode == AlphaMode::Opaque;
+  return isPlain && level.indexCount <= 3 * mostTriangles ? level.indexCount / 3 : 0;
+}
+
 }  // namespace
 
 DrawOrder::DrawOrder(const Device& device)
-    : isSoftware_(device.adapter().software),
-      entries_(device, "draw order"),
+    : entries_(device, "draw order"),
       details_(device, "detail levels"),
       draws_(device, "batch draws") {}
 
@@ -80,6 +86,7 @@ void DrawOrder::makeRoom(std::uint32_t batch, const DrawableStore& drawables) {
   if (slab.used > 0) return;
 
   // Small meshes go first, since they tend to stand before large ones such as a ground or a room.
+  // Solids therefore gather only among meshes of about their size.
   const Batch& own = drawables.batch(batch);
   const double radius = std::isfinite(own.piece.bounds.radius()) ? own.piece.bounds.radius() : 0;
   const State state(own.alphaMode == AlphaMode::Mask ? own.bin + 1 : 0, own.piece.page,
@@ -106,10 +113,12 @@ void DrawOrder::listDraws(const DrawableStore& drawables) {
 
     BatchDetail& detail = details_.edit(index);
     detail.errors.fill(std::numeric_limits<float>::max());
+    detail.isSolid = batch.isSolid() ? 1 : 0;
     std::uint32_t level = 0;
     for (const DetailLevel& each : *batch.piece.levels) {
       detail.errors.at(level) = each.error;
       detail.firstTriangles.at(level) = each.firstTriangle;
+      detail.splatTriangles.at(level) = splatTrianglesOf(batch, each);
       draws_.stage<LevelDraw>(drawCount_++, 1)[0] = {batch.draw(slab.first, slab.count, level),
                                                      level};
       ++level;
@@ -123,14 +132,6 @@ void DrawOrder::listDraws(const DrawableStore& drawables) {
   }
   details_.flush();
   draws_.flush();
-}
-
-// Neighbouring instances mostly lie close, so that a slice fills only a part of the target.
-std::uint32_t DrawOrder::sliceCount() const {
-  constexpr std::uint32_t mostSlices = 12;
-  constexpr std::uint32_t fewestInSlice = 16;
-  return isSoftware_ ? std::clamp(entryCount() / (fewestInSlice * drawCount_ + 1), 1U, mostSlices)
-                     : 1;
 }
 
 void DrawOrder::bind(Commands& commands) const {

@@ -20,9 +20,6 @@ class DrawOrder {
   [[nodiscard]] std::uint32_t entryCount() const { return entrySpace_.end(); }
   /// There is one indirect draw for each detail level of each batch.
   [[nodiscard]] std::uint32_t drawCount() const { return drawCount_; }
-  /// Each draw's instances are dealt out to so many indirect draws, and all first slices are drawn
-  /// first. Between slices, a software adapter starts filling.
-  [[nodiscard]] std::uint32_t sliceCount() const;
   /// The most that a batch has.
   [[nodiscard]] std::uint32_t levelCount() const { return levelCount_; }
 
@@ -47,6 +44,8 @@ class DrawOrder {
   struct BatchDetail {
     std::array<float, maxDetailLevels> errors;
     std::array<std::uint32_t, maxDetailLevels> firstTriangles;
+    std::array<std::uint32_t, maxDetailLevels> splatTriangles;
+    std::uint32_t isSolid;
   };
 
   struct Slab {
@@ -66,7 +65,6 @@ class DrawOrder {
   void place(std::uint32_t index, const Entry& entry);
   void listDraws(const DrawableStore& drawables);
 
-  bool isSoftware_;
   std::optional<std::uint64_t> revision_;
   std::uint64_t detailRevision_ = 0;
   std::vector<std::uint32_t> entryOf_;  ///< For each record.

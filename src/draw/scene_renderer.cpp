@@ -62,20 +62,6 @@ class BatchDrawer {
   }
 
   void drawIndirect(const Buffer& draws) {
-    const DrawOrder& order = tables_.order();
-    for (std::uint32_t slice = 0; slice < order.sliceCount(); ++slice) {
-      if (slice > 0) commands_.startFilling();
-      drawSlice(draws, slice * order.drawCount());
-    }
-  }
-
- private:
-  static constexpr std::uint32_t none = ~0U;
-  static constexpr std::uint64_t trianglesInFilling = 10'000;
-  /// All that chooses the program: the bin if it matters, the culling, mirroring and topology.
-  using Key = std::tuple<std::uint32_t, Cull, bool, Topology>;
-
-  void drawSlice(const Buffer& draws, std::uint32_t firstDraw) {
     const std::span<const DrawOrder::Run> runs = tables_.order().runs();
     const auto batchOf = [&](const DrawOrder::Run& run) -> const Batch& {
       return tables_.drawables.batch(run.batch);
@@ -90,8 +76,30 @@ class BatchDrawer {
                          [&](const auto& run) { return keyOfRun(run) != keyOfRun(*first); });
       const Batch& batch = batchOf(*first);
       prepare(batch, batch.alphaMode, cullOf(batch, batch.doubleSided));
-      commands_.drawIndexedIndirect(draws, firstDraw + first->draws.first,
-                                    end[-1].draws.end() - first->draws.first);
+      drawInParts(draws, first->draws.first, end[-1].draws.end());
+    }
+  }
+
+ private:
+  static constexpr std::uint32_t none = ~0U;
+  static constexpr std::uint64_t trianglesInFilling = 10'000;
+  /// All that chooses the program: the bin if it matters, the culling, mirroring and topology.
+  using Key = std::tuple<std::uint32_t, Cull, bool, Topology>;
+
+  /// Only the GPU knows how many triangles these have. Each start of filling goes over the targets
+  /// again, which pays only for a crowd.
+  void drawInParts(const Buffer& draws, std::uint32_t first, std::uint32_t end) {
+    constexpr std::uint32_t fewestInstancesInDraw = 64;
+    constexpr std::uint32_t parts = 10;
+    const DrawOrder& order = tables_.order();
+    const bool splits = tables_.device.adapter().software &&
+                        order.entryCount() / order.drawCount() >= fewestInstancesInDraw;
+    const std::uint32_t length = divideUp(order.drawCount(), splits ? parts : 1);
+    while (first < end) {
+      const std::uint32_t count = std::min(end - first, length - first % length);
+      if (first > 0 && first % length == 0) commands_.startFilling();
+      commands_.drawIndexedIndirect(draws, first, count);
+      first += count;
     }
   }
 

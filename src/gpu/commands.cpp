@@ -254,6 +254,17 @@ void Commands::copy(const Texture& source, const Texture& target, Subresources f
   wgpuCommandEncoderCopyTextureToTexture(state().outsidePasses(), &read, &written, &extent);
 }
 
+void Commands::copy(const Buffer& source, std::uint32_t rowBytes, const Texture& target,
+                    Subresources to) {
+  to = to.within(target.shape());
+  const Size size = target.size().mip(to.firstMip);
+  const WGPUTexelCopyBufferInfo read{
+      {0, rowBytes, size.height}, usable(source.state(), device(), Usage::CopySource).native.get()};
+  const auto written = copyInfo(usable(target.state(), device(), Usage::CopyTarget), to);
+  const WGPUExtent3D extent{size.width, size.height, 1};
+  wgpuCommandEncoderCopyBufferToTexture(state().outsidePasses(), &read, &written, &extent);
+}
+
 Readback Commands::read(const Buffer& buffer) {
   auto readback = std::make_shared<gpu::ReadbackState>(device(), buffer.size(), 1);
   wgpuCommandEncoderCopyBufferToBuffer(

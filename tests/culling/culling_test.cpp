@@ -2,6 +2,7 @@
 #include <glm/common.hpp>
 #include <glm/ext/quaternion_trigonometric.hpp>
 #include <random>
+#include <weft/draw/depth_map.hpp>
 #include <weft/draw/occlusion_culler.hpp>
 #include <weft/scene/shapes.hpp>
 
@@ -105,6 +106,70 @@ TEST_F(Occlusion, PicksOnlyWhatIsNotBehindTheWall) {
   EXPECT_EQ(boxesInEachPhase(), std::pair(2U, 0U));
   scene.setTransform(wall, Transform{{0, 0, -9}});
   EXPECT_EQ(boxesInEachPhase(), std::pair(2U, 1998U));
+}
+
+TEST(DepthMap, SplatsOfACrowdMatchTheRasteriser) {
+  if (!device().capabilities().indirectFirstInstance) GTEST_SKIP() << "the device cannot cull";
+  std::mt19937 random(5);
+  const auto between = [&](double low, double high) {
+    return std::uniform_real_distribution(low, high)(random);
+  };
+  Scene scene;
+  for (const Geometry& shape : {shapes::box(), shapes::sphere(0.5F, 8), shapes::quad()}) {
+    // Some are mirrored, some are too large to splat, and some cross the map's edges.
+    std::vector<mat4> instances(700);
+    for (std::size_t index = 0; index < instances.size(); ++index) {
+      const double size = index % 100 == 0 ? 0.2 : between(0.005, 0.04);
+      instances[index] = Transform{
+          {between(-1.3, 1.3), between(-1.1, 1.1), between(-3, 3)},
+          {between(-1, 1), between(-1, 1), between(-1, 1), between(-1, 1)},
+          {index % 3 == 0 ? -size : size, size,
+           size}}.matrix();
+    }
+    scene.addNode({.mesh = scene.addMesh(shape, {}), .instances = instances});
+  }
+  constexpr Size size{333, 280};
+  const auto mapOf = [&](bool isBusy, bool fromOutside) {
+    Readback texels;
+    View view = plainView();
+    pipelineOf(view).append(moduleOf({.type = "Map"}, [&](ModuleContext& context) {
+      const Camera camera = Camera::lookAt(
+          {0, 0, 5}, {0, 0, 0},
+          {.projection = Projection::Orthographic, .halfHeight = 1, .zNear = 0, .zFar = 10});
+      const TextureHandle map = addDepthMap(
+          context.graph, context.draw,
+          {.camera = camera,
+           .target = context.graph.createTexture({.format = Format::Depth16Unorm, .size = size}),
+           .fromOutside = fromOutside,
+           .isBusy = isBusy});
+      context.graph.addPass("Read", [&](PassBuilder& pass) {
+        pass.copyFrom(map);
+        pass.sideEffect();
+        pass.setExecute(
+            [&texels, map](PassContext& gpu) { texels = gpu.read(gpu.getTexture(map)); });
+      });
+    }));
+    renderer().render(scene, view);
+    EXPECT_EQ(
+        std::ranges::count(view.report().graph->passes, "SplatDepth", &GraphReport::Pass::name),
+        isBusy ? 1 : 0);
+    return texels.image();
+  };
+  const Image expected = mapOf(false, false);
+  for (const auto& [isBusy, fromOutside] : {std::pair(true, false), {true, true}, {false, true}}) {
+    const Image map = mapOf(isBusy, fromOutside);
+    int covered = 0;
+    int different = 0;
+    for (std::uint32_t y = 0; y < size.height; ++y) {
+      for (std::uint32_t x = 0; x < size.width; ++x) {
+        covered += expected.at(x, y).r > 0 ? 1 : 0;
+        different += std::abs(map.at(x, y).r - expected.at(x, y).r) > 3.0 / 65535 ? 1 : 0;
+      }
+    }
+    EXPECT_GT(covered, 15000);
+    // A few centres lie on an outline, or on a face that is seen edge on.
+    EXPECT_LT(different, covered / 200) << isBusy << fromOutside;
+  }
 }
 
 TEST(HiZ, HoldsTheNearestDepthOfEverySquareAtOddSizes) {

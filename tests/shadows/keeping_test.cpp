@@ -170,6 +170,40 @@ TEST(ShadowMaps, PatchOnlyAroundAMovingCasterAndMatchFreshOnes) {
   }
 }
 
+TEST(ShadowMaps, SplatACrowdOnlyWhileItKeepsMoving) {
+  if (!device().capabilities().indirectFirstInstance) GTEST_SKIP() << "the device cannot cull";
+  Scene scene;
+  addQuad(scene, vec2(8), {0, 0, 0});
+  std::vector<mat4> grid;
+  for (int row = -24; row < 24; ++row) {
+    for (int column = -24; column < 24; ++column)
+      grid.emplace_back(Transform{{column / 20.0, row / 20.0, 0.3}}.matrix());
+  }
+  const NodeId crowd = scene.addNode(
+      {.mesh = scene.addMesh(shapes::box(vec3(0.02F)), lambertian()), .instances = grid});
+  addSun(scene, {0.3, -0.2, -1}, 3);
+  View view = shadowedView(frontCamera(), {128, 128});
+  const auto splats = [&] {
+    return std::ranges::count(view.report().graph->passes, "SplatDepth", &GraphReport::Pass::name);
+  };
+  nextFrame(scene, view);
+  EXPECT_EQ(splats(), 0);
+  scene.setTransform(crowd, Transform{{0.013, 0, 0}});
+  const Image moving = nextFrame(scene, view);
+  EXPECT_GT(splats(), 0);
+
+  // One rest, and then a change that leaves all as it was, gives the rasteriser's map.
+  nextFrame(scene, view);
+  EXPECT_EQ(mapsDrawn(view), 0);
+  scene.setMesh(scene.node(crowd).mesh, scene.mesh(scene.node(crowd).mesh));
+  const Image rasterised = nextFrame(scene, view);
+  EXPECT_GT(mapsDrawn(view), 0);
+  EXPECT_EQ(splats(), 0);
+  EXPECT_LT(rootMeanSquareError(moving, rasterised), 0.004);
+  view.settings.set(shadowsEnabledSetting, false);
+  EXPECT_GT(rootMeanSquareError(moving, nextFrame(scene, view)), 0.1);
+}
+
 TEST(ShadowMaps, CatchUpAfterAFailedOrSkippedFrame) {
   Scene scene;
   addQuad(scene, vec2(8), {0, 0, 0});

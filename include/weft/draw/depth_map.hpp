@@ -16,11 +16,14 @@ struct DepthMapDesc {
   std::optional<Rect> region{};
   std::optional<std::uint32_t> omitted{};  ///< A draw record to leave out.
   bool fromOutside = false;                ///< As in DrawOptions.
+  /// For a map that is drawn in every frame. A crowd of small things is then drawn in compute,
+  /// by way of a buffer as large as the map, if that has 16 bits and the camera is orthographic.
+  bool isBusy = false;
 };
 
-/// Adds the passes that clear the target and draw both sides of all opaque and masked surfaces to
-/// it, and returns its new version. Nothing of the view shows in the result, not even its origin,
-/// so it may outlast the frame. Large scenes are culled on the GPU.
+/// Adds the passes that clear the target and draw opaque and masked surfaces to it, whichever way
+/// they face, and returns its new version. Nothing of the view shows in the result, not even its
+/// origin, so it may outlast the frame. Large scenes are culled on the GPU.
 [[nodiscard]] TextureHandle addDepthMap(Graph& graph, const DrawContext& context,
                                         const DepthMapDesc& desc);
 

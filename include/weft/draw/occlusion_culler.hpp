@@ -24,8 +24,7 @@ struct IndirectQueue {
 /// Culls against a camera's frustum alone, for a target of that size. Here and below, `tolerance`
 /// chooses detail levels as in RenderQueue::cull.
 [[nodiscard]] IndirectQueue pickInFrustum(Graph& graph, const DrawContext& context,
-                                          const Camera& camera, Size size, double tolerance = 0,
-                                          std::optional<std::uint32_t> omittedRecord = {});
+                                          const Camera& camera, Size size, double tolerance = 0);
 
 /// Frustum and occlusion culling on the GPU, in two phases (Haar and Aaltonen 2015). The first
 /// picks what was visible last frame. The second tests everything against the depth which that

@@ -113,6 +113,10 @@ class Commands {
   /// The first mip of each range, and the source range's layers.
   void copy(const Texture& source, const Texture& target, Subresources from = {},
             Subresources to = {});
+  /// Fills the range's first mip and layer from rows that start `rowBytes` apart, a multiple of
+  /// 256.
+  void copy(const Buffer& source, std::uint32_t rowBytes, const Texture& target,
+            Subresources to = {});
   [[nodiscard]] Readback read(const Buffer& buffer);
   [[nodiscard]] Readback read(const Texture& texture, std::uint32_t mip = 0,
                               std::uint32_t layer = 0);

@@ -18,6 +18,7 @@ namespace {
 struct Contents {
   std::vector<Camera> cameras;
   std::vector<std::optional<std::uint32_t>> omitted;
+  std::vector<bool> drewWhole;  ///< In that frame.
   std::uint64_t instant = 0;
   std::uint64_t casterRevision = 0;
 };
@@ -83,6 +84,7 @@ TextureHandle updateOwnMaps(ModuleContext& context, std::string_view name, const
   context.graph.setDomain(maps, "reversed Z from the light");
 
   std::vector<std::optional<std::uint32_t>> omitted(desc.layers);
+  std::vector<bool> drawsWhole(desc.layers);
   for (std::uint32_t layer = 0; layer < desc.layers; ++layer) {
     const Camera& camera = cameras[layer];
     omitted[layer] = idleFloorOf(draw.gpuScene, camera);
@@ -94,6 +96,7 @@ TextureHandle updateOwnMaps(ModuleContext& context, std::string_view name, const
     if (area == 0) continue;
     // Clearing a whole map is cheaper than drawing over a large part.
     const bool patches = area < desc.size.area() / 4;
+    drawsWhole[layer] = !patches;
     maps = addDepthMap(context.graph, draw,
                        {.name = fmt::format("{} {} {}", patches ? "Patch" : "Draw", name, layer),
                         .camera = camera,
@@ -101,10 +104,12 @@ TextureHandle updateOwnMaps(ModuleContext& context, std::string_view name, const
                         .detailError = detailError,
                         .region = patches ? std::optional(stale) : std::nullopt,
                         .omitted = omitted[layer],
-                        .fromOutside = camera.lens.projection == Projection::Orthographic});
+                        .fromOutside = camera.lens.projection == Projection::Orthographic,
+                        .isBusy = kept.valid && contents.drewWhole.at(layer)});
   }
   context.history.onCommit([&contents, next = Contents{{cameras.begin(), cameras.end()},
                                                        std::move(omitted),
+                                                       std::move(drawsWhole),
                                                        draw.gpuScene.instant(),
                                                        draw.gpuScene.casterRevision()}]() mutable {
     contents = std::move(next);

@@ -1,21 +1,7 @@
 // Picks the drawables that can be seen, and a detail level for each.
-#include "weft/internal/culling.wgsl"
+#include "weft/internal/clip_boxes.wgsl"
 #include "weft/internal/occluders.wgsl"
-#include "weft/scene.wgsl"
 
-// In the mesh's space.
-struct Box {
-  center: vec3f,
-  halfExtent: vec3f,
-}
-
-// A box in clip space: its centre, and the steps from there to its faces.
-struct ClipBox {
-  center: vec4f,
-  axes: mat3x4f,
-}
-
-var<storage> batchBoxes: array<Box>;
 var<storage, read_write> picks: array<atomic<u32>>;
 
 // For each draw record, whether the last frame found it hidden.
@@ -45,20 +31,6 @@ fn isOccluded(corners: vec4f, nearest: f32) -> bool {
 var<storage> hidden: array<u32>;
 #endif
 
-// How far the box reaches inside a plane through clip space's origin.
-fn reachInside(box: ClipBox, plane: vec4f) -> f32 {
-  return dot(plane, box.center) + dot(abs(plane * box.axes), vec3f(1.0));
-}
-
-fn touchesFrustum(box: ClipBox) -> bool {
-  let sides = min(
-    min(reachInside(box, vec4f(1.0, 0.0, 0.0, 1.0)), reachInside(box, vec4f(-1.0, 0.0, 0.0, 1.0))),
-    min(reachInside(box, vec4f(0.0, 1.0, 0.0, 1.0)), reachInside(box, vec4f(0.0, -1.0, 0.0, 1.0))));
-  let ends =
-    min(reachInside(box, vec4f(0.0, 0.0, 1.0, 0.0)), reachInside(box, vec4f(0.0, 0.0, -1.0, 1.0)));
-  return !(min(sides, ends) < 0.0);
-}
-
 fn isVisible(box: ClipBox) -> bool {
   if (!touchesFrustum(box)) {
     return false;
@@ -87,26 +59,10 @@ fn isVisible(box: ClipBox) -> bool {
 #endif
 }
 
-// As InstanceRecord::largestScale.
-fn largestScale(linear: mat3x3f) -> f32 {
-  let squared = transpose(linear) * linear;
-  return sqrt(maxOf(abs(squared[0]) + abs(squared[1]) + abs(squared[2])));
-}
-
-fn levelFor(batch: u32, linear: mat3x3f, box: ClipBox) -> u32 {
-  let nearestW = -reachInside(box, vec4f(0.0, 0.0, 0.0, -1.0));
-  let allowed = min(culling.allowedError * nearestW / max(largestScale(linear), 1e-30), 1e38);
-  var level = 0u;
-  while (level + 1u < MAX_LEVELS && batchDetails[batch].errors[level + 1u] < allowed) {
-    level++;
-  }
-  return level;
-}
-
 @compute @workgroup_size(64)
 fn pickDrawables(@builtin(global_invocation_id) id: vec3u) {
   let index = id.y * THREADS_IN_ROW + id.x;
-  if (index >= culling.entries || orderEntries[index].record == VACANT || orderEntries[index].record == culling.omitted) {
+  if (!isCandidate(index)) {
     return;
   }
   let entry = orderEntries[index];
@@ -119,20 +75,18 @@ fn pickDrawables(@builtin(global_invocation_id) id: vec3u) {
 #endif
 #endif
   let instance = instances[drawRecords[entry.record].instance];
-  let linear = linearPart(instance);
-  let inMesh = batchBoxes[entry.batch];
-  let half = inMesh.halfExtent;
-  let box = ClipBox(
-    view.clipFromWorld * vec4f(toWorld(instance, inMesh.center), 1.0),
-    mat3x4f(view.clipFromWorld[0], view.clipFromWorld[1], view.clipFromWorld[2]) *
-      mat3x3f(linear[0] * half.x, linear[1] * half.y, linear[2] * half.z));
+  let box = clipBoxOf(entry.batch, instance);
   var isPicked = isVisible(box);
 #if has(occluders)
   hidden[entry.record] = u32(!isPicked);
   isPicked &= wasHidden;
 #endif
-  if (isPicked) {
-    let word = levelFor(entry.batch, linear, box) * culling.wordsInLevel + index / 32u;
+  if (!isPicked) {
+    return;
+  }
+  let level = levelFor(entry.batch, linearPart(instance), box);
+  if (!isSplat(entry.batch, level, box, culling.widestSplat)) {
+    let word = level * culling.wordsInLevel + index / 32u;
     atomicOr(&picks[word], 1u << (index % 32u));
     atomicAdd(&picks[culling.words + (word >> culling.blockShift)], 1u);
   }

@@ -9,7 +9,6 @@ const VACANT = 0xffffffffu;
 struct Culling {
   entries: u32,
   draws: u32,
-  slices: u32,
   wordsInLevel: u32,
   words: u32,
   blockShift: u32,
@@ -18,6 +17,8 @@ struct Culling {
   allowedError: f32,
   // A draw record that is never picked.
   omitted: u32,
+  // In texels; negative if nothing is splatted.
+  widestSplat: f32,
 }
 
 // An opaque drawable. Those of one batch stand together.
@@ -29,8 +30,15 @@ struct Entry {
 struct Detail {
   errors: array<f32, MAX_LEVELS>,
   firstTriangles: array<u32, MAX_LEVELS>,
+  // 0 for a level that only the rasteriser can draw.
+  splatTriangles: array<u32, MAX_LEVELS>,
+  isSolid: u32,
 }
 
 var<uniform> culling: Culling;
 var<storage> orderEntries: array<Entry>;
 var<storage> batchDetails: array<Detail>;
+
+fn isCandidate(index: u32) -> bool {
+  return index < culling.entries && orderEntries[index].record != VACANT && orderEntries[index].record != culling.omitted;
+}
