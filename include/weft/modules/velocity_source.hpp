@@ -5,8 +5,8 @@
 
 namespace weft {
 
-/// Whether a module that follows surfaces into the last frame should require and read
-/// `motionVector`. If not, only the camera moves, and depth tells where each surface was.
+/// Whether a module that follows surfaces into the last frame needs a stored velocity. If not,
+/// only the camera moves, and depth tells where each surface was.
 inline bool usesStoredVelocity(const ModuleContext& context) {
   return context.draw.gpuScene.hasMotion() ||
          context.settings.get(taaVelocitySourceSetting) == VelocitySource::Stored;

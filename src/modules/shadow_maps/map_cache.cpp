@@ -56,19 +56,20 @@ Rect staleTexels(const Contents& contents, const GpuScene& scene, const Camera& 
 
 /// The floor's draw record, if all else is on the light's side of it. It then shades nothing, and
 /// would only fill the whole map.
-std::optional<std::uint32_t> idleFloorOf(const GpuScene& scene, const Camera& light) {
+std::optional<std::uint32_t> idleFloorOf(const GpuScene& scene, const Camera& light, Size size) {
   const std::optional<GpuScene::Floor> floor = scene.floor();
   if (!floor) return std::nullopt;
   const dvec3 half = floor->bounds.halfExtent();
   const int axis = half.x <= std::min(half.y, half.z) ? 0 : 1 + (half.z < half.y ? 1 : 0);
   const double level = floor->bounds.center()[axis];
-  const double toLight = light.lens.projection == Projection::Orthographic
-                             ? light.orientation()[2][axis]
-                             : light.position()[axis] - level;
+  const bool isSun = light.lens.projection == Projection::Orthographic;
+  const double toLight = isSun ? light.orientation()[2][axis] : light.position()[axis] - level;
   const Bounds& others = scene.boundsWithoutFloor();
   const double sunk = toLight > 0 ? level - others.min[axis] : others.max[axis] - level;
-  // What stands on the floor may reach into it by its box's rounding.
-  const bool isIdle = toLight != 0 && sunk <= 1e-6 * others.halfExtent()[axis];
+  // What stands on the floor may reach into it by its box's rounding, or by a texel, which is less
+  // than the map could show.
+  const double texel = isSun ? 2 * light.lens.halfHeight / size.height : 0;
+  const bool isIdle = toLight != 0 && sunk <= texel + 1e-6 * others.halfExtent()[axis];
   return isIdle ? std::optional(floor->record) : std::nullopt;
 }
 
@@ -87,7 +88,7 @@ TextureHandle updateOwnMaps(ModuleContext& context, std::string_view name, const
   std::vector<bool> drawsWhole(desc.layers);
   for (std::uint32_t layer = 0; layer < desc.layers; ++layer) {
     const Camera& camera = cameras[layer];
-    omitted[layer] = idleFloorOf(draw.gpuScene, camera);
+    omitted[layer] = idleFloorOf(draw.gpuScene, camera, desc.size);
     const Rect stale = kept.valid && contents.cameras.at(layer) == camera &&
                                contents.omitted.at(layer) == omitted[layer]
                            ? staleTexels(contents, draw.gpuScene, camera, desc.size)
