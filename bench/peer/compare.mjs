@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { PNG } from 'pngjs';
 import { cubeFile } from './grade.mjs';
-import { aliasing, lightingError, tracePaths } from './quality.mjs';
+import { aliasingAndFlicker, lightingError, tracePaths } from './quality.mjs';
 import { beside, jsonFrom, sceneFile, threeRun, weftRun } from './renderers.mjs';
 import { SCENES, writeScene } from './scenes.mjs';
 import { comparisonTable, passTable } from './table.mjs';
@@ -133,7 +133,7 @@ async function timeScene(job, scene) {
 /** @param {Job} job @param {SceneResult} result Gets the errors. */
 async function judgePictures(job, result) {
   const { scene } = result;
-  /** @param {(run: Run, stem: string) => Promise<number>} measure */
+  /** @template T @param {(run: Run, stem: string) => Promise<T>} measure */
   const ofBoth = async (measure) => {
     const [weft, three] = await Promise.all([
       measure(weftRun(job, scene), stemOf(job, scene, 'weft')),
@@ -145,7 +145,9 @@ async function judgePictures(job, result) {
     const traced = tracePaths(job, scene);
     result.lightingError = await ofBoth((run, stem) => lightingError(run, stem, traced));
   }
-  result.aliasing = await ofBoth(aliasing);
+  const { weft, three } = await ofBoth(aliasingAndFlicker);
+  result.aliasing = { weft: weft.aliasing, three: three.aliasing };
+  result.flicker = { weft: weft.flicker, three: three.flicker };
 }
 
 function readOptions() {

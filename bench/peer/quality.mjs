@@ -35,32 +35,46 @@ function readLight(file, factor) {
   return light;
 }
 
-/** The root mean square, in 8-bit sRGB steps. @param {Light} a @param {Light} b */
-function difference(a, b) {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += (encode(a[i]) - encode(b[i])) ** 2;
-  return Math.sqrt(sum / a.length);
-}
+/** In 8-bit sRGB steps. @param {Light} a @param {Light} b */
+const errorsOf = (a, b) => Float64Array.from(a, (value, i) => encode(value) - encode(b[i]));
 
-const realTime = { size: `${WIDTH}x${HEIGHT}`, warmup: FRAME - 1, frames: 1 };
+/** @param {Float64Array} values */
+const rootMeanSquare = (values) =>
+  Math.sqrt(values.reduce((sum, value) => sum + value ** 2, 0) / values.length);
+
+/** @param {number} frame */
+const realTime = (frame) => ({ size: `${WIDTH}x${HEIGHT}`, warmup: frame - 1, frames: 1 });
 
 /**
  * Against the same instant, supersampled. AO and bloom are off, since they change with the size.
  * @param {Run} run
  * @param {string} stem Of the pictures' files.
+ * @param {number} frame
  */
-export async function aliasing(run, stem) {
-  const [moving, supersampled] = [`${stem}-taa.png`, `${stem}-supersampled.png`];
-  await run({ ...realTime, effects: ['traa'], picture: moving });
+async function samplingErrors(run, stem, frame) {
+  const [moving, supersampled] = [`${stem}-taa-${frame}.png`, `${stem}-supersampled-${frame}.png`];
+  await run({ ...realTime(frame), effects: ['traa'], picture: moving });
   await run({
     size: `${FACTOR * WIDTH}x${FACTOR * HEIGHT}`,
-    time: (FRAME - 1) / 60,
+    time: (frame - 1) / 60,
     warmup: 0,
     frames: 1,
     effects: [],
     picture: supersampled,
   });
-  return difference(readLight(moving, 1), readLight(supersampled, FACTOR));
+  return errorsOf(readLight(moving, 1), readLight(supersampled, FACTOR));
+}
+
+/**
+ * The error of one frame, and how much it differs from that of the frame before.
+ * @param {Run} run
+ * @param {string} stem
+ */
+export async function aliasingAndFlicker(run, stem) {
+  const before = await samplingErrors(run, stem, FRAME - 1);
+  const errors = await samplingErrors(run, stem, FRAME);
+  const changes = errors.map((error, i) => error - before[i]);
+  return { aliasing: rootMeanSquare(errors), flicker: rootMeanSquare(changes) };
 }
 
 /** The measured frame by the tests' path tracer. @param {Job} job @param {string} scene */
@@ -88,7 +102,7 @@ export async function lightingError(run, stem, traced) {
   const picture = `${stem}-lit.png`;
   const [light] = await Promise.all([
     traced,
-    run({ ...realTime, effects: ['ao', 'traa'], picture }),
+    run({ ...realTime(FRAME), effects: ['ao', 'traa'], picture }),
   ]);
-  return difference(readLight(picture, FACTOR), light);
+  return rootMeanSquare(errorsOf(readLight(picture, FACTOR), light));
 }

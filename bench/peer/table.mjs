@@ -9,6 +9,7 @@
  * @property {Figures} weft
  * @property {Figures[]} three The fastest path first.
  * @property {Errors} [aliasing]
+ * @property {Errors} [flicker]
  * @property {Errors} [lightingError]
  */
 
@@ -37,6 +38,7 @@ const FIGURES = /** @type {const} */ ([
 
 const ERRORS = /** @type {const} */ ([
   { key: 'aliasing', title: 'Aliasing' },
+  { key: 'flicker', title: 'Flicker' },
   { key: 'lightingError', title: 'Error against path tracing' },
 ]);
 
