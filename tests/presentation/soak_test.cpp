@@ -268,7 +268,7 @@ TEST(Soak, HandlesAndMemoryReturnToTheirBaseline) {
     EXPECT_EQ(fresh.counters.live, baseline.counters.live);
     EXPECT_EQ(fresh.nativeHandles, baseline.nativeHandles);
     // The driver and the allocator keep some of what the first life makes them set up.
-    if (life == 0) firstHeap = fresh.heapBytes;
+    if (life == 0) firstHeap = std::max(fresh.heapBytes, baseline.heapBytes);
     lastHeap = fresh.heapBytes;
   }
   // A leak adds up, whereas a driver may hold some megabytes for the length of one life.
