@@ -35,7 +35,7 @@ void clearAndKeepWithin(Rect region, Commands& commands) {
 bool splats(const Graph& graph, const DrawContext& context, const DepthMapDesc& desc) {
   // With fewer, the rasteriser is soon done, and the buffer would be a waste.
   constexpr std::uint32_t fewestDrawables = 2000;
-  // Beyond this, a corner's parts of a texel are too many for floorToInt.
+  // Beyond this, a float cannot hold a corner's parts of a texel.
   constexpr std::uint32_t longestSide = 8192;
   const Size size = graph.sizeOf(desc.target);
   return desc.isBusy && std::max(size.width, size.height) <= longestSide && !desc.region &&

@@ -11,10 +11,12 @@ const THREADS = 32u;
 #endif
 const GROUPS_IN_ROW = 32768u;
 // A corner snaps to this part of a texel, as in a rasteriser.
-const SUBTEXELS = 256;
+const SUBTEXELS = 256.0;
+// In texels: how far outside an edge still counts, so that rounding opens no crack.
+const OVERLAP = 1e-4;
 
 struct Splats {
-  wordsInRow: u32,
+  wordsInRow: i32,
   cullsSolids: u32,
 }
 
@@ -22,52 +24,62 @@ var<uniform> splats: Splats;
 // Rows of 16-bit depths.
 var<storage, read_write> splatted: array<atomic<u32>>;
 
-fn keepNearest(texel: vec2i, depth: f32) {
-  let word = u32(texel.y) * splats.wordsInRow + u32(texel.x) / 2u;
-  let shift = 16u * (u32(texel.x) % 2u);
-  let stored = u32(floorToInt(depth * 65535.0 + 0.5));
+fn halvesOf(word: u32) -> vec2u {
+  return vec2u(word & 0xffffu, word >> 16u);
+}
+
+// For the two texels of a word. A depth of 0 changes nothing.
+fn keepNearest(word: i32, depths: vec2f) {
+  let drawn = vec2u(floorToInt2(depths * 65535.0 + 0.5));
   var old = atomicLoad(&splatted[word]);
-  while (extractBits(old, shift, 16u) < stored) {
-    let result = atomicCompareExchangeWeak(&splatted[word], old, insertBits(old, stored, shift, 16u));
-    if (result.exchanged) {
-      return;
-    }
+  loop {
+    let nearest = max(halvesOf(old), drawn);
+    let result = atomicCompareExchangeWeak(&splatted[word], old, nearest.x | (nearest.y << 16u));
     old = result.old_value;
+    continuing {
+      break if result.exchanged;
+    }
   }
 }
 
-// Twice the area that each edge spans with the origin, opposite each corner.
-fn areasAtOrigin(x: vec3i, y: vec3i) -> vec3i {
-  return x.yzx * y.zxy - x.zxy * y.yzx;
-}
-
-// From texels to their parts, counted from the first one's centre.
-fn snapped(texels: vec3f) -> vec3i {
-  let parts = (texels - 0.5) * f32(SUBTEXELS) + 0.5;
-  return vec3i(floorToInt(parts.x), floorToInt(parts.y), floorToInt(parts.z));
-}
-
-// The columns are the corners in clip space. A texel on an edge belongs to both its triangles.
-fn splatTriangle(corners: mat3x4f, hiddenSide: i32) {
+// The columns are the corners in clip space. Positions are in texels, with centres at whole numbers.
+fn splatTriangle(corners: mat3x4f, hiddenSide: f32) {
   let clip = transpose(corners);
-  let x = snapped((0.5 + 0.5 * clip[0]) * view.size.x);
-  let y = snapped((0.5 - 0.5 * clip[1]) * view.size.y);
-  let least = vec2i(min(x.x, min(x.y, x.z)), min(y.x, min(y.y, y.z)));
-  let most = vec2i(max(x.x, max(x.y, x.z)), max(y.x, max(y.y, y.z)));
-  let first = max((least + SUBTEXELS - 1) >> vec2u(8u), vec2i(0));
-  let last = min(most >> vec2u(8u), vec2i(view.size) - 1);
-  let area = dot(areasAtOrigin(x - x.x, y - y.x), vec3i(1));
-  if (area == 0 || sign(area) == hiddenSide) {
+  let x = floor(((0.5 + 0.5 * clip[0]) * view.size.x - 0.5) * SUBTEXELS + 0.5) * (1.0 / SUBTEXELS);
+  let y = floor(((0.5 - 0.5 * clip[1]) * view.size.y - 0.5) * SUBTEXELS + 0.5) * (1.0 / SUBTEXELS);
+  let z = clip[2];
+  let normal = cross(vec3f(x.y - x.x, y.y - y.x, z.y - z.x), vec3f(x.z - x.x, y.z - y.x, z.z - z.x));
+  var row = max(ceil(-maxOf(-y)), 0.0);
+  let lastRow = min(maxOf(y), view.size.y - 1.0);
+  if ((normal.z == 0.0) | (sign(normal.z) == hiddenSide) | (row > lastRow)) {
     return;
   }
-  let rises = (clip[2].yz - clip[2].x) / f32(abs(area));
-  for (var row = first.y; row <= last.y; row++) {
-    for (var column = first.x; column <= last.x; column++) {
-      let areas = areasAtOrigin(x - column * SUBTEXELS, y - row * SUBTEXELS) * sign(area);
-      let depth = clip[2].x + dot(rises, vec2f(areas.yz));
-      if (all(areas >= vec3i(0)) && depth >= 0.0 && depth <= 1.0) {
-        keepNearest(vec2i(column, row), depth);
+  let rise = normal.xy * (-1.0 / normal.z);
+  // An edge that runs up or down bounds each row on one side.
+  let drops = (y.yzx - y) * sign(normal.z);
+  let leans = (x.yzx - x) / select(y.yzx - y, vec3f(1.0), drops == vec3f(0.0));
+  loop {
+    let crossings = (x - x.x) + (row - y) * leans;
+    let left = x.x + maxOf(select(vec3f(-1e9), crossings, drops < vec3f(0.0)));
+    let right = x.x - maxOf(select(vec3f(-1e9), -crossings, drops > vec3f(0.0)));
+    let first = max(ceil(left - OVERLAP), 0.0);
+    let last = min(floor(right + OVERLAP), view.size.x - 1.0);
+    if (first <= last) {
+      var columns = 2.0 * floor(0.5 * first) + vec2f(0.0, 1.0);
+      loop {
+        // A sliver's plane is steep enough to leave its corners' range within that overlap.
+        let depths = clamp(z.x + rise.y * (row - y.x) + rise.x * (columns - x.x), vec2f(-maxOf(-z)), vec2f(maxOf(z)));
+        let isInside = (columns == clamp(columns, vec2f(first), vec2f(last))) & (depths == saturate(depths));
+        keepNearest(floorToInt(row) * splats.wordsInRow + floorToInt(0.5 * columns.x), select(vec2f(0.0), depths, isInside));
+        continuing {
+          columns += 2.0;
+          break if columns.x > last;
+        }
       }
+    }
+    continuing {
+      row += 1.0;
+      break if row > lastRow;
     }
   }
 }
@@ -93,8 +105,8 @@ fn splatDrawables(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     return;
   }
   // With y downwards, a back face has a positive area.
-  let backSide = select(1, -1, (record.flags & MIRRORED) != 0u);
-  let hiddenSide = backSide * i32(splats.cullsSolids & batchDetails[entry.batch].isSolid);
+  let backSide = select(1.0, -1.0, (record.flags & MIRRORED) != 0u);
+  let hiddenSide = backSide * f32(splats.cullsSolids & batchDetails[entry.batch].isSolid);
   let first = batchDetails[entry.batch].firstTriangles[level];
   let end = first + batchDetails[entry.batch].splatTriangles[level];
   for (var triangle = first + thread.x; triangle < end; triangle += THREADS) {
