@@ -50,6 +50,7 @@ std::string samplingCode(const MapUse& use, std::size_t index, std::string_view 
   std::string uv = fmt::format("f.uv{}", map.uvSet);
   if (isTransformed(map)) uv = fmt::format("transformUv({}, transform)", uv);
   return fmt::format(
+      "if (isGuestPixel) {{ return vec4f(1.0); }} "
       "let transform = mapTransform(f, {}u); "
       "return {}(materialTexture{}, materialSampler{}, transform.layer, {});",
       index, sample, slotOf(slots, {map.image.index, use.srgb}),
@@ -157,9 +158,6 @@ MaterialVariant MaterialVariant::of(const Material& material, const MaterialImag
           .withIf(material.unlit, "UNLIT")
           .withIf(material.alphaMode == AlphaMode::Mask, "ALPHA_MASK")
           .withIf(material.alphaMode == AlphaMode::Blend, "ALPHA_BLEND")
-          .withIf(variant.tangentUvSet.has_value(), "TANGENTS")
-          .withIf(static_cast<bool>(material.normalMap), "NORMAL_MAP")
-          .withIf(static_cast<bool>(material.glossinessMap), "GLOSSINESS_MAP")
           .withIf(material.clearcoat.factor > 0, "CLEARCOAT")
           .withIf(static_cast<bool>(material.clearcoat.normalMap), "CLEARCOAT_NORMAL_MAP")
           .withIf(material.sheen.color != vec3(0), "SHEEN")
@@ -168,6 +166,10 @@ MaterialVariant MaterialVariant::of(const Material& material, const MaterialImag
           .withIf(material.iridescence.factor > 0, "IRIDESCENCE")
           .withIf(material.anisotropy.strength > 0, "ANISOTROPY")
           .withIf(static_cast<bool>(material.anisotropy.map), "ANISOTROPY_MAP");
+  variant.isBasic = variant.defines.hash() == Defines().hash() && !material.code;
+  variant.defines = variant.defines.withIf(variant.tangentUvSet.has_value(), "TANGENTS")
+                        .withIf(static_cast<bool>(material.normalMap), "NORMAL_MAP")
+                        .withIf(static_cast<bool>(material.glossinessMap), "GLOSSINESS_MAP");
   addMaps(material, images, variant);
   if (material.code) addCode(*material.code, variant);
   variant.key = hashMix(variant.key, variant.defines.hash());

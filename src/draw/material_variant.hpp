@@ -63,6 +63,7 @@ struct MaterialVariant {
   bool displaces = false;
   bool changesSurface = false;
   bool transmits = false;
+  bool isBasic = false;  ///< It is opaque and lit, with no layer or code. It may have maps.
   std::optional<std::uint32_t> tangentUvSet;  ///< If it needs tangents.
   std::uint64_t key = 0;
 

@@ -82,7 +82,7 @@ class BatchDrawer {
 
  private:
   static constexpr std::uint32_t none = ~0U;
-  static constexpr std::uint64_t trianglesInFilling = 10'000;
+  static constexpr std::uint64_t trianglesInFilling = 20'000;
   /// All that chooses the program: the bin if it matters, the culling, mirroring and topology.
   using Key = std::tuple<std::uint32_t, Cull, bool, Topology>;
 

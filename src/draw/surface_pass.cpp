@@ -66,15 +66,46 @@ Defines declareOutputs(std::span<const SurfaceOutput> outputs, const Graph& grap
       .with("OUTPUT_STORES", stores);
 }
 
+/// A bin with no maps, and one with maps that shades it too.
+struct Hosting {
+  std::uint32_t guest;
+  std::uint32_t host;
+};
+
+/// Where two bins meet, each runs the whole shader for the pixels of one step. Without tile lists,
+/// one can take on another that it differs from only by its maps.
+std::optional<Hosting> findHosting(std::span<const std::uint32_t> bins,
+                                   const draw::DrawableStore& drawables) {
+  for (const std::uint32_t guest : bins) {
+    const draw::Bin& plain = drawables.bin(guest);
+    if (!plain.variant->isBasic || !plain.variant->textures.empty()) continue;
+    // The fuller a texture's layers, the more of the picture its bin is likely to have.
+    const auto layersOf = [&](std::uint32_t index) {
+      const draw::Bin& bin = drawables.bin(index);
+      const bool suits = bin.variant->isBasic && !bin.variant->textures.empty() &&
+                         bin.page == plain.page && bin.hasVertexColors == plain.hasVertexColors;
+      return suits ? bin.variant->textures.front().shape().layers : 0;
+    };
+    if (const std::uint32_t host = std::ranges::max(bins, {}, layersOf); layersOf(host) > 0)
+      return Hosting{guest, host};
+  }
+  return std::nullopt;
+}
+
 void dispatchBins(PassContext& gpu, const DrawContext& context, const VisibleSurfaces& surfaces,
                   const Shader& shader) {
   const draw::SceneTables& tables = context.gpuScene.tables();
-  const std::vector<std::uint32_t> bins = binsOf(surfaces, tables);
+  std::vector<std::uint32_t> bins = binsOf(surfaces, tables);
+  const bool hasSeveral = bins.size() > 1;
+  const auto hosting = surfaces.tileLists ? std::nullopt : findHosting(bins, tables.drawables);
+  if (hosting) std::erase(bins, hosting->guest);
   const auto bind = [&](std::uint32_t index) {
     const draw::Bin& bin = tables.drawables.bin(index);
     tables.drawables.geometry().page(bin.page).bind(gpu);
     bin.variant->bind(gpu);
-    if (bins.size() > 1) gpu.setUniform("shadedBin", index);
+    if (hasSeveral) gpu.setUniform("shadedBin", index);
+    // Every bin has the uniform, so that those with the same maps share a shader.
+    if (hosting) gpu.setUniform("guestBin", index == hosting->host ? hosting->guest : ~0U);
     return bin.specialize(shader).defineIf(walks(context, shader, bin), "WALKS");
   };
   const std::uint64_t compiled = context.device.counters().created.pipelines;

@@ -162,6 +162,19 @@ TEST_P(Surfaces, FramesAddUpToABlendOfTwoMips) {
   EXPECT_NEAR(sum / 32, 0.75 * 1 + 0.25 * 0.5, 0.03);
 }
 
+TEST_P(Surfaces, OneWithNoMapsTakesNoneFromItsNeighbour) {
+  addSun(scene, {0, 0, -1}, std::numbers::pi_v<float>);
+  Material mapped = lambertian();
+  mapped.baseColorMap = solid({1, 0, 1, 1});
+  mapped.normalMap = solid({0.8F, 0.5F, 0.9F, 1});
+  addShape(scene, shapes::quad({1.125F, 2}), mapped, Transform{{-0.5625, 0, 0.1}});
+  addShape(scene, shapes::quad(vec2(2)), lambertian(vec3(0.5F)));
+  const auto expected = [](auto x, auto) {
+    return x < 16 ? vec4(0.8F, 0, 0.8F, 1) : vec4(vec3(0.5F), 1);
+  };
+  EXPECT_TRUE(matches(render(), expected, 0.01F));
+}
+
 TEST_P(Surfaces, EachMapAndVertexColourMultipliesItsFactor) {
   const auto linear = [](int value) { return srgbToLinear(static_cast<float>(value) / 255); };
   scene.environment = Environment::uniform(vec3(1));

@@ -36,6 +36,13 @@ fn mapTransform(fragment: Fragment, map: u32) -> MapTransform {
 }
 #endif
 
+// Whether this pixel is of a bin with no maps, which another shades along with its own.
+#if has(guestBin)
+var<private> isGuestPixel: bool;
+#else
+const isGuestPixel = false;
+#endif
+
 fn transformUv(uv: Uv, transform: MapTransform) -> Uv {
   let matrix = mat2x2f(transform.matrix.xy, transform.matrix.zw);
   return Uv(matrix * uv.value + transform.offset, matrix * uv.dx, matrix * uv.dy);
@@ -142,7 +149,9 @@ fn authoredSurface(fragment: Fragment) -> Surface {
   surface.roughness = mix(1.0, surface.roughness, glossinessMap(fragment).a);
 #endif
 #if NORMAL_MAP
-  surface.normal = mappedNormal(fragment, normalMap(fragment).xyz, factors.normalScale, factors.normalTurn);
+  if (!isGuestPixel) {
+    surface.normal = mappedNormal(fragment, normalMap(fragment).xyz, factors.normalScale, factors.normalTurn);
+  }
 #endif
   addLayers(fragment, factors, &surface);
 #endif

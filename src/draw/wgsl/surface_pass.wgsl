@@ -13,6 +13,7 @@ struct Outputs {
 $OUTPUT_TEXTURES
 var<storage> tileLists: array<u32>;
 var<uniform> shadedBin: u32;
+var<uniform> guestBin: u32;
 
 // A workgroup shades a block of pixels at once, and walks over its part of the picture. Long rows
 // let a CPU fetch their texels ahead.
@@ -59,7 +60,11 @@ fn shadeVisible(pixel: vec2u) {
   var outputs: Outputs;
   if (seen.record != NO_RECORD) {
 #if has(shadedBin)
-    if (drawRecords[seen.record].bin != shadedBin) {
+    let bin = drawRecords[seen.record].bin;
+#if has(guestBin)
+    isGuestPixel = bin == guestBin;
+#endif
+    if (bin != shadedBin && !isGuestPixel) {
       return;
     }
 #endif
