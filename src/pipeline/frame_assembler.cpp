@@ -50,8 +50,25 @@ std::optional<vec2> FrameAssembler::prepare(const RenderPipeline& pipeline,
     }
     jitterOwner = &entry;
   }
-  order_ = orderModules(uses_, FrameResources::presentedColor);
+  orderIfChanged();
   return jitterOwner != nullptr ? jitterOwner->preparation.jitter : std::nullopt;
+}
+
+void FrameAssembler::orderIfChanged() {
+  const auto hashOf = [](const Entry& entry) {
+    std::uint64_t hash = 0;
+    for (const Name key : entry.preparation.requirements) hash = hashMix(hash, key.hash);
+    return hash;
+  };
+  const auto isSame = [&](std::uint32_t place, const Ordered& before) {
+    const Entry& entry = entries_[place];
+    return entry.module == before.module.lock() && hashOf(entry) == before.requirements;
+  };
+  if (!enabled_.empty() && std::ranges::equal(enabled_, orderedFor_, isSame)) return;
+  order_ = orderModules(uses_, FrameResources::presentedColor);
+  orderedFor_.clear();
+  for (const std::uint32_t place : enabled_)
+    orderedFor_.push_back({entries_[place].module, hashOf(entries_[place])});
 }
 
 // Consumers mostly stand after their producers, so going backwards mostly takes one round.

@@ -39,6 +39,13 @@ class FrameAssembler {
     bool due = true;
   };
 
+  /// What an enabled module's place in the order depends on.
+  struct Ordered {
+    std::weak_ptr<RenderModule> module;
+    std::uint64_t requirements = 0;  ///< A hash.
+  };
+
+  void orderIfChanged();
   void prepareAll(const ModuleContext& context);
   void require(Name key, const Entry& by);
 
@@ -47,6 +54,7 @@ class FrameAssembler {
   std::vector<ModuleUse> uses_;
   std::vector<std::uint32_t> enabled_;
   std::vector<std::uint32_t> order_;
+  std::vector<Ordered> orderedFor_;
   std::vector<ModuleStatus> statuses_;
 };
 
