@@ -69,7 +69,7 @@ TextureHandle addSplats(Graph& graph, const DrawContext& own, const DepthMapDesc
     pass.setExecute([depths, rowBytes, target = desc.target](PassContext& gpu) {
       gpu.copy(gpu.getBuffer(depths), rowBytes, gpu.getTexture(target), target.range);
     });
-    return pass.copyTo(desc.target, {.discard = true});
+    return TextureHandle{pass.copyTo(desc.target, {.discard = true}), desc.target.range};
   });
 }
 

@@ -17,7 +17,8 @@ struct LevelDraw {
 
 /// weft/internal/splat_depth.wgsl sees one page and no material, and gives a drawable few threads.
 std::uint32_t splatTrianglesOf(const Batch& batch, const DetailLevel& level) {
-  constexpr std::uint32_t mostTriangles = 2048;
+  // With more, a thread could pass the 65,535 turns at which older lavapipes end its loops.
+  constexpr std::uint32_t mostTriangles = 400;
   const bool isPlain = batch.piece.page == 0 && batch.alphaMode == AlphaMode::Opaque;
   return isPlain && level.indexCount <= 3 * mostTriangles ? level.indexCount / 3 : 0;
 }

@@ -181,7 +181,9 @@ TEST(ShadowMaps, SplatACrowdOnlyWhileItKeepsMoving) {
   }
   const NodeId crowd = scene.addNode(
       {.mesh = scene.addMesh(shapes::box(vec3(0.02F)), lambertian()), .instances = grid});
-  addSun(scene, {0.3, -0.2, -1}, 3);
+  // Each has a layer of the maps.
+  addSun(scene, {0.3, -0.2, -1}, 2);
+  addSun(scene, {-0.25, 0.4, -1}, 2);
   View view = shadowedView(frontCamera(), {128, 128});
   const auto splats = [&] {
     return std::ranges::count(view.report().graph->passes, "SplatDepth", &GraphReport::Pass::name);
@@ -190,7 +192,7 @@ TEST(ShadowMaps, SplatACrowdOnlyWhileItKeepsMoving) {
   EXPECT_EQ(splats(), 0);
   scene.setTransform(crowd, Transform{{0.013, 0, 0}});
   const Image moving = nextFrame(scene, view);
-  EXPECT_GT(splats(), 0);
+  EXPECT_EQ(splats(), 2);
 
   // One rest, and then a change that leaves all as it was, gives the rasteriser's map.
   nextFrame(scene, view);
@@ -200,6 +202,11 @@ TEST(ShadowMaps, SplatACrowdOnlyWhileItKeepsMoving) {
   EXPECT_GT(mapsDrawn(view), 0);
   EXPECT_EQ(splats(), 0);
   EXPECT_LT(rootMeanSquareError(moving, rasterised), 0.004);
+  for (const double x : {0.02, 0.013}) {
+    scene.setTransform(crowd, Transform{{x, 0, 0}});
+    still(scene, view);
+    EXPECT_EQ(splats(), 0);
+  }
   view.settings.set(shadowsEnabledSetting, false);
   EXPECT_GT(rootMeanSquareError(moving, nextFrame(scene, view)), 0.1);
 }

@@ -79,8 +79,10 @@ TextureHandle updateOwnMaps(ModuleContext& context, std::string_view name, const
   auto& contents = context.history.state<Contents>(name);
   // In texels. The lift that every receiver gets covers it.
   const double detailError = std::min(detailErrorOf(context), 0.5);
-  const Kept<TextureHandle> kept =
-      context.history.cache(name, desc, std::bit_cast<std::uint64_t>(detailError));
+  // Splats round a little otherwise than the rasteriser, and an image depends on no earlier frame.
+  const bool maySplat = !context.frame.offline;
+  const Kept<TextureHandle> kept = context.history.cache(
+      name, desc, hashMix(std::bit_cast<std::uint64_t>(detailError), maySplat ? 1 : 0));
   TextureHandle maps = kept.handle;
   context.graph.setDomain(maps, "reversed Z from the light");
 
@@ -106,7 +108,7 @@ TextureHandle updateOwnMaps(ModuleContext& context, std::string_view name, const
                         .region = patches ? std::optional(stale) : std::nullopt,
                         .omitted = omitted[layer],
                         .fromOutside = camera.lens.projection == Projection::Orthographic,
-                        .isBusy = kept.valid && contents.drewWhole.at(layer)});
+                        .isBusy = maySplat && kept.valid && contents.drewWhole.at(layer)});
   }
   context.history.onCommit([&contents, next = Contents{{cameras.begin(), cameras.end()},
                                                        std::move(omitted),
