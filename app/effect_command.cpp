@@ -32,7 +32,7 @@ void drawFrames(const Device& device, const Shader& shader, const EffectOptions&
   const std::vector<std::uint32_t> due = plan.dueFrames(0, delivery.progress());
   if (due.empty()) return;
   InputFiles inputs;
-  inputs.addShader(options.file);
+  for (const std::string& path : shader.filesRead()) inputs.add(path);
   for (const auto& [name, path] : options.arguments.textures) inputs.add(path);
   for (const std::uint32_t frame : due) inputs.checkSpared(plan.outputsOf(0, frame).color);
   const Effect effect = effectFor(device, shader, options);

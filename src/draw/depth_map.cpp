@@ -4,7 +4,6 @@
 #include <weft/draw/scene_renderer.hpp>
 #include <weft/draw/surface_pass.hpp>
 
-#include "detail_choice.hpp"
 #include "draw_shaders.hpp"
 #include "picking.hpp"
 #include "scene_tables.hpp"
@@ -89,8 +88,7 @@ TextureHandle addDepthMap(Graph& graph, const DrawContext& context, const DepthM
   std::optional<IndirectQueue> picked;
   std::optional<TextureHandle> begun = region ? std::optional(desc.target) : std::nullopt;
   if (cullsOnGpu(own)) {
-    const float allowed = draw::allowedError(own.gpuScene, culling.lens, size.aspect(), tolerance);
-    draw::Culling rules = draw::Culling::of(own.gpuScene.tables().order(), allowed);
+    draw::Culling rules = draw::Culling::of(own.gpuScene, culling.lens, size, tolerance);
     rules.omitted = desc.omitted.value_or(rules.omitted);
     if (splats(graph, own, desc)) {
       rules.widestSplat = 32;

@@ -12,12 +12,7 @@ namespace weft::draw {
 namespace {
 
 bool mirrors(const dmat4& world) {
-  const dvec4& x = world[0];
-  const dvec4& y = world[1];
-  const dvec4& z = world[2];
-  return (x.y * y.z - x.z * y.y) * z.x + (x.z * y.x - x.x * y.z) * z.y +
-             (x.x * y.y - x.y * y.x) * z.z <
-         0;
+  return glm::dot(glm::cross(dvec3(world[0]), dvec3(world[1])), dvec3(world[2])) < 0;
 }
 
 std::uint32_t jointJumpsOf(const Scene& scene, const Node& node) {

@@ -39,9 +39,8 @@ bool cullsOnGpu(const DrawContext& context) {
 
 IndirectQueue pickInFrustum(Graph& graph, const DrawContext& context, const Camera& camera,
                             Size size, double tolerance) {
-  const float allowed = draw::allowedError(context.gpuScene, camera.lens, size.aspect(), tolerance);
   return draw::pickSeenBy(graph, context, camera, size,
-                          draw::Culling::of(context.gpuScene.tables().order(), allowed));
+                          draw::Culling::of(context.gpuScene, camera.lens, size, tolerance));
 }
 
 OcclusionCuller::OcclusionCuller(Graph& graph, const DrawContext& context, History& history,

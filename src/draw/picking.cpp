@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "detail_choice.hpp"
 #include "draw_shaders.hpp"
 #include "scene_tables.hpp"
 
@@ -25,12 +26,15 @@ Culling Culling::of(const DrawOrder& order, float allowedError, bool knowsHidden
   const std::uint32_t words = wordsInLevel * order.levelCount();
   return {order.entryCount(),
           order.drawCount(),
-
           wordsInLevel,
           words,
           static_cast<std::uint32_t>(std::bit_width(words)) / 2,
           knowsHidden ? 1U : 0U,
           allowedError};
+}
+
+Culling Culling::of(const GpuScene& scene, const Lens& lens, Size size, double tolerance) {
+  return of(scene.tables().order(), draw::allowedError(scene, lens, size.aspect(), tolerance));
 }
 
 IndirectQueue pick(Graph& graph, std::string_view name, const DrawOrder& order,

@@ -20,6 +20,8 @@ struct Culling {
   float widestSplat = -1;
 
   static Culling of(const DrawOrder& order, float allowedError, bool knowsHidden = false);
+  /// With detail levels as in RenderQueue::cull, for a target of that size.
+  static Culling of(const GpuScene& scene, const Lens& lens, Size size, double tolerance);
 };
 
 /// With room to grow, so that adding a drawable seldom changes the plan.

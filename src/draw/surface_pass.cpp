@@ -197,9 +197,7 @@ void shadeSurfaces(PassBuilder& pass, const DrawContext& context, const VisibleS
   }
   pass.setExecute([&context, surfaces, variant](PassContext& gpu) {
     dispatchBins(gpu, context, surfaces,
-                 variant
-                     .define("FROM_VISIBILITY")
-
+                 variant.define("FROM_VISIBILITY")
                      .defineIf(context.device.capabilities().subgroups, "SUBGROUPS"));
   });
 }
